@@ -1,0 +1,138 @@
+"""What happens in a run, in the order that it happens. A run's whole state is a list of these.
+
+Started, then for each step: Asked, Replied, Parsed, and for each call: Called, (Decided,)
+Observed. Last comes Stopped.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from agentlib.messages import Call, Message, Reply, Request
+
+# Why the model is asked: to act, to reason before it acts (two-phase), for arguments or an
+# answer that it left out (react), or for the best answer it has when the run must end.
+Purpose = Literal["act", "reason", "arguments", "answer", "wrap-up"]
+StopReason = Literal[
+    "answered",
+    "max_steps",
+    "budget",
+    "stuck",
+    "truncated",
+    "refused",
+    "interrupted",
+    "paused",
+    "unrecorded",
+]
+
+
+@dataclass(frozen=True)
+class Started:
+    """The question, and all that stays fixed until the run ends."""
+
+    run_id: str
+    origin: str  # The id of the run that this one was resumed from at first, or its own.
+    question: str
+    style: str
+    today: str
+    max_steps: int
+    opening: Request  # The system prompt, what is remembered, and the tools.
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A request is about to be sent. Its messages always begin with the last request's."""
+
+    step: int
+    purpose: Purpose
+    request: Request
+    new: int  # How many of its messages were not in the last request.
+
+    @property
+    def added(self) -> tuple[Message, ...]:
+        return self.request.messages[len(self.request.messages) - self.new :]
+
+
+@dataclass(frozen=True)
+class Replied:
+    """The model's reply, untouched."""
+
+    step: int
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """How the reply was read: as calls, an answer, a problem, or needing one more request."""
+
+    step: int
+    said: Message  # The part of the reply that stays in the conversation.
+    thought: str = ""
+    calls: tuple[Call, ...] = ()
+    answer: str | None = None
+    problem: str = ""
+    then: Purpose | None = None  # The next request within this same step.
+    tool: str = ""  # With then="arguments": the tool that was named.
+    cut: str = ""  # What the model wrote past its turn, such as an invented observation.
+
+
+@dataclass(frozen=True)
+class Called:
+    """A tool is about to run, once it has the approval that it may need."""
+
+    step: int
+    call: Call
+    reasoning: str = ""  # From a tool wrapped in `with_reasoning`.
+
+
+@dataclass(frozen=True)
+class Decided:
+    """A person allowed or denied a call."""
+
+    step: int
+    call: Call
+    approved: bool
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A call's result, whole. With no call, it tells the model why its reply was unreadable."""
+
+    step: int
+    call: Call | None
+    text: str
+    error: bool = False
+    edited: bool = False  # You wrote it, not the tool.
+    # The object that the tool returned or raised. A saved run keeps only the text.
+    value: Any = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """The end. Unless the model simply answered, `why` explains it to a person."""
+
+    step: int
+    reason: StopReason
+    answer: str | None = None
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Text as it streams in, which may yet turn out to lead to a call. Not kept in the run."""
+
+    step: int
+    text: str
+
+
+@dataclass(frozen=True)
+class AnswerChunk:
+    """A piece of text that is certain to be part of the answer. Not kept in the run."""
+
+    step: int
+    text: str
+    index: int
+
+
+Event = Started | Asked | Replied | Parsed | Called | Decided | Observed | Stopped
+Streamed = Event | Draft | AnswerChunk
