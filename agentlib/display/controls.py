@@ -1,0 +1,65 @@
+"""The few widgets that every interactive view is made of."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import ipywidgets as w
+
+from agentlib.display.html import FOLDER, stylesheet
+from agentlib.display.view import View, note
+from agentlib.errors import AgentError
+
+
+@cache
+def _style() -> str:
+    return f"<style>{stylesheet(FOLDER.parent / 'widgets.css')}</style>"
+
+
+def classed(widget: Any, *names: str) -> Any:
+    for name in names:
+        widget.add_class(name)
+    return widget
+
+
+def panel(*children: Any) -> Any:
+    """The outermost box of a view, which styles the controls inside it."""
+    style = classed(w.HTML(_style()), "al-hidden")
+    return classed(w.VBox([style, *children]), "al-panel", "mathjax_ignore", "tex2jax_ignore")
+
+
+def row(*children: Any) -> Any:
+    """Controls side by side, wrapping when the page is narrow."""
+    return classed(w.HBox(children), "al-controls")
+
+
+def button(text: str, action: Callable[[], object], primary: bool = False) -> Any:
+    made = w.Button(description=text, button_style="primary" if primary else "")
+    made.on_click(lambda _: action())
+    return made
+
+
+def show(widget: Any, visible: object) -> None:
+    widget.layout.display = None if visible else "none"
+
+
+def as_widget(view: View) -> Any:
+    return view.widget() or w.HTML(view.html())
+
+
+def problem(error: BaseException) -> View:
+    said = str(error) if isinstance(error, AgentError) else f"{type(error).__name__}: {error}"
+    return note(said, "problem", "That did not work")
+
+
+def guarded(action: Callable[..., object], message: Any) -> Callable[..., None]:
+    """Wrap a callback so that its error appears in the HTML widget `message`, not in a log."""
+
+    def call(*args: Any) -> None:
+        message.value = ""
+        try:
+            action(*args)
+        except Exception as error:
+            message.value = problem(error).html()
+
+    return call

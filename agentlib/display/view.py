@@ -1,0 +1,81 @@
+"""Things that show three ways at once: as a widget, as static HTML and as stable text."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from agentlib.display.html import COLOURS, brief, plain, shared
+from agentlib.errors import UsageError
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+MAX_ROWS = 200
+
+
+class View:
+    """A notebook shows the richest form that it can, and nbval compares the HTML and the text."""
+
+    def html(self) -> Markup:
+        raise NotImplementedError
+
+    def text(self) -> str:
+        raise NotImplementedError
+
+    def widget(self) -> Any:
+        """The interactive form, if there is one."""
+        return None
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        bundle: dict[str, Any] = {"text/plain": self.text(), "text/html": str(self.html())}
+        if (widget := self.widget()) is not None:
+            bundle[WIDGET] = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+        return bundle
+
+
+@dataclass(repr=False)
+class Static(View):
+    """A view that is already drawn."""
+
+    drawn: Markup
+    written: str
+
+    def html(self) -> Markup:
+        return self.drawn
+
+    def text(self) -> str:
+        return self.written
+
+
+def check_kind(kind: str) -> str:
+    if kind not in COLOURS:
+        raise UsageError(f"There is no kind of box called {kind!r}. Use {', '.join(COLOURS)}.")
+    return kind
+
+
+def note(text: object, kind: str = "plain", label: str = "", code: bool = False) -> View:
+    """One labelled box of text, in the colour of a thought, action, observation and so on."""
+    html = shared().macro("basics.html", "note", text, check_kind(kind), label, code)
+    return Static(html, plain(f"{label}: {text}" if label else text))
+
+
+def table(rows: Iterable[Mapping[str, Any]], caption: str = "") -> View:
+    """A table with a column for each key. Numbers are set to the right."""
+    every = list(rows)
+    shown = every[:MAX_ROWS]
+    keys = list(dict.fromkeys(key for row in shown for key in row))
+    values = [[row.get(key) for key in keys] for row in shown]
+    numeric = [
+        all(type(value) in (int, float, type(None)) for value in column)
+        for column in zip(*values, strict=True)
+    ]
+    heads = [brief(key) for key in keys]
+    cells = [["" if value is None else plain(value, 1000) for value in row] for row in values]
+    hidden = len(every) - len(shown)
+    html = shared().macro("basics.html", "table", heads, cells, numeric, caption, hidden)
+    lines = [" | ".join(row) for row in [heads, *cells]] if cells else ["No rows."]
+    more = f"and {hidden:,} more rows" if hidden else ""
+    return Static(html, "\n".join(filter(None, [plain(caption), *lines, more])))
