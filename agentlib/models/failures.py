@@ -1,0 +1,145 @@
+"""Turn whatever went wrong with a live model into a sentence with its cause and its cure."""
+
+import re
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from agentlib.models.address import Address
+
+if TYPE_CHECKING:
+    from agentlib.models.live import Live
+
+NO_QUOTA = r"insufficient_quota|credit balance|billing_|insufficient (balance|credits)|usage limits"
+TOO_LONG = r"context.(length|window|size)|prompt is too long|request_too_large"
+WRONG_KEY = r"authentication_error|invalid_api_key|api.key.(not.valid|invalid)"
+NO_MODEL = r"model_not_found|model\b.{0,120}(not found|not exist)|model: |(invalid|valid) model"
+
+
+class Reported(Exception):
+    """The server described a failure inside a response that began well."""
+
+    def __init__(self, body: Any) -> None:
+        self.body = body
+
+
+class Unfinished(Exception):
+    """A stream ended before its last event."""
+
+
+def explain(error: Exception, model: "Live", streaming: bool) -> str:
+    body = getattr(error, "body", None)
+    status = getattr(error, "status_code", 200)
+    if body is None and status == 200:
+        return _no_reply(error, model, streaming)
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict) and body.get("error"):
+        body = body["error"]
+    details = body if isinstance(body, dict) else {"message": body}
+    if status == 200 and isinstance(details.get("code"), int):
+        status = details["code"]
+    said = str(details.get("message") or details.get("detail") or "")[:5000]
+    words = f"{details.get('code')} {details.get('type')} {said}".lower()
+    sentence = _declined(status, words, model)
+    said = " ".join(redact(said, model.address).split())[:400]
+    return f'{sentence} The server said: "{said}"' if said and said[0] != "<" else sentence
+
+
+def _no_reply(error: Exception, model: "Live", streaming: bool) -> str:
+    server = model.address.server
+    # By name, because each SDK and their HTTP library have classes of their own.
+    kinds = " ".join(k.__name__ for e in (error, error.__cause__) for k in type(e).__mro__)
+    if "Timeout" in kinds and "ConnectTimeout" not in kinds:
+        return (
+            f"{model.name} timed out: {server} sent nothing for {model.timeout:g} seconds. "
+            "Try again, choose a quicker model, or allow more seconds with AGENTLIB_TIMEOUT."
+        )
+    lost = re.search("Connection|TransportError|Timeout", kinds)
+    if streaming and (lost or isinstance(error, Unfinished)):
+        return (
+            f"The stream from {model.name} broke off before the reply was complete, so none of "
+            "it was used. Check your connection and try again."
+        )
+    if lost and model.kind == "ollama":
+        return (
+            f"Cannot reach Ollama at {server}: it seems not to be running. Open the Ollama app or "
+            "run `ollama serve`. It is free from https://ollama.com."
+        )
+    if lost:
+        check = "that the server is running" if model.address.local else "your connection"
+        return f"Cannot reach {server}. Check {check}, and that the address is right."
+    return (
+        f"The response from {server} could not be read as a reply ({type(error).__name__}). Check "
+        f"that the address is that of an API for {model.kind} models, and that your network does "
+        "not want you to sign in first."
+    )
+
+
+def _declined(status: int, words: str, model: "Live") -> str:
+    server, name, key = model.address.server, model.name, model.address.key_from
+    if 300 <= status < 400:
+        return (
+            f"{server} redirected the request. It was not followed, so that your key and messages "
+            "go nowhere else. If the server has moved, give its new address."
+        )
+    if status == 401 or re.search(WRONG_KEY, words):
+        if key:
+            return f"{server} rejected the key in {key}. Copy it again, or make a new one."
+        return (
+            f"{server} wants a key, and none was given for this address. Pass api_key with "
+            "base_url to get_model, or set AGENTLIB_API_KEY and AGENTLIB_BASE_URL for a "
+            "compatible model."
+        )
+    if status == 402 or re.search(NO_QUOTA, words):
+        return (
+            f"Your account at {server} has no credit or quota left. Add some on its billing page, "
+            "or go on for free with AGENTLIB_MODEL=replay or a local model."
+        )
+    if status == 429 or "rate_limit" in words:
+        return f"{name} has hit a rate limit. Wait a minute and try again."
+    if status in (400, 404) and re.search(NO_MODEL, words):
+        if model.kind == "ollama":
+            return f"Ollama has no model named {model.id}. Run `ollama pull {model.id}` to get it."
+        return (
+            f"{server} has no model named {model.id} that you can use. Check the spelling against "
+            "the provider's list of models."
+        )
+    if status in (404, 405):
+        return (
+            f"{server} has no such model or API (HTTP {status}). Check the name {model.id} and the "
+            "address, which ends in /v1 on most servers but not for anthropic."
+        )
+    if status == 403:
+        return f"{server} does not allow you to use {model.id}. Check your key's permissions."
+    if status == 413 or re.search(TOO_LONG, words):
+        return (
+            f"The conversation is too long for {name}. Use a smaller memory window, shorter tool "
+            "results, or a model with a longer context."
+        )
+    if "does not support tools" in words:
+        return f'{name} cannot make native tool calls. Use style="react", or another model.'
+    if "tool_use_failed" in words:
+        return (
+            f"{name} wrote a tool call that its server rejected. Try again, or use "
+            'style="react", where the model is told its mistake and can mend it.'
+        )
+    if 400 <= status < 500:
+        return (
+            f"{server} rejected the request (HTTP {status}). Change what it names, or try another "
+            "model."
+        )
+    return f"{server} failed while answering. That is usually brief: wait a little and try again."
+
+
+def redact(text: str, address: Address) -> str:
+    """Blank each word that quotes a secret, whole or in part, as servers do with a wrong key."""
+    url = urlsplit(address.url)
+    secrets = [secret for secret in (address.key, url.password, url.query) if secret]
+    pieces = {s[i : i + 8] for s in secrets if len(s) >= 8 for i in range(len(s) - 7)}
+
+    def blank(match: re.Match[str]) -> str:
+        word = match[0]
+        quoted = word.strip(".:") in secrets or "***" in word or any(p in word for p in pieces)
+        return "[key]" if quoted else word
+
+    return re.sub(r"""[^\s"'`,()]+""", blank, text)

@@ -1,0 +1,170 @@
+"""What every live model does alike: send a body through an SDK, and explain any failure.
+
+A subclass speaks one API. It turns a request into that API's JSON and its JSON into a reply.
+"""
+
+import json
+import math
+import os
+import re
+import uuid
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+from typing import Any, ClassVar
+
+from agentlib.errors import ModelError, UsageError
+from agentlib.messages import Call, Reply, Request, Source
+from agentlib.models.address import Service
+from agentlib.models.base import Model
+from agentlib.models.failures import explain
+from agentlib.paths import setting
+
+Json = dict[str, Any]
+
+
+class Live(Model):
+    live = True
+    kind: ClassVar[str]
+    service: ClassVar[Service]
+    path: ClassVar[str]
+    sdk: ClassVar[str] = "OpenAI"  # The client class; its package has the name in lower case.
+    fixed: ClassVar[Json] = {}  # Sent with every request.
+    streaming: ClassVar[Json] = {"stream": True}
+    max_tokens: int | None = 16_000  # Generous, because a model's hidden reasoning counts too.
+    timeout: float = 120
+
+    def __init__(
+        self,
+        model_id: str,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        http_client: Any = None,
+        timeout: float | None = None,
+        max_tokens: int | None = None,
+        max_retries: int = 2,
+    ) -> None:
+        self.id, self.name = model_id, f"{self.kind}:{model_id}"
+        self.address = self.service.find(base_url, api_key)
+        self.timeout = _positive("timeout", timeout) or self.timeout
+        self.max_tokens = math.ceil(_positive("max_tokens", max_tokens)) or self.max_tokens
+        self._http_client, self._max_retries = http_client, max_retries
+
+    @property
+    def settings(self) -> Json:
+        """What shapes a reply, besides the request. Recordings keep it."""
+        return {**self.fixed, "max_tokens": self.max_tokens}
+
+    @classmethod
+    def body(cls, request: Request, model_id: str, max_tokens: int | None) -> Json:
+        """The request in this API's form."""
+        raise NotImplementedError
+
+    def read(self, response: Json) -> Reply:
+        """The reply that a whole response holds."""
+        raise NotImplementedError
+
+    def gather(self, events: Iterable[Json]) -> Generator[str, None, Json]:
+        """Yield a stream's text, and return the whole response that its events add up to."""
+        raise NotImplementedError
+
+    def complete(self, request: Request) -> Reply:
+        body = self.body(request, self.id, self.max_tokens)
+        try:
+            return self._finish(self._post(body))
+        except Exception as error:
+            failure = ModelError(explain(error, self, streaming=False))
+        raise failure  # Outside `except`, so the SDK's error, which holds the key, is not chained.
+
+    def stream(self, request: Request) -> Iterator[str | Reply]:
+        body = self.body(request, self.id, self.max_tokens) | self.streaming
+        begun = False
+        try:
+            with self._post(body) as events:
+                begun = True
+                response = yield from self.gather(events)
+            reply = self._finish(response)
+        except Exception as error:
+            failure = ModelError(explain(error, self, streaming=begun))
+        else:
+            yield reply
+            return
+        raise failure
+
+    def _post(self, body: Json) -> Any:
+        # The SDK's `post` is its `create` without the typed wrappers. Plain JSON keeps the fields
+        # that a server wants back, and a long history is not checked again at every step.
+        return self._client.post(
+            self.path,
+            content=json.dumps(body, ensure_ascii=False).encode(errors="replace"),
+            cast_to=object,
+            options={"follow_redirects": False},
+            stream="stream" in body,
+            stream_cls=import_module(self.sdk.lower()).Stream[object],
+        )
+
+    @cached_property
+    def _client(self) -> Any:
+        sdk = import_module(self.sdk.lower())
+        key, prefix = self.address.key or "none", self.sdk.upper()
+        headers = {}
+        if self.address.key_from != f"{prefix}_API_KEY":
+            # The SDK adds account headers from the environment. They belong with that key alone.
+            custom = os.environ.get(f"{prefix}_CUSTOM_HEADERS", "").split("\n")
+            names = [line.partition(":")[0].strip() for line in custom if ":" in line]
+            headers = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], sdk.omit)
+            headers = {name: v for name, v in headers.items() if name.lower() != "authorization"}
+            headers["Authorization"] = f"Bearer {key}"
+        http_client = self._http_client
+        if http_client is None and self.address.local:
+            # A school's or an office's proxy cannot reach a server on this computer.
+            http_client = import_module("httpx2").Client(trust_env=False)
+        return getattr(sdk, self.sdk)(
+            api_key=key,
+            base_url=self.address.url,
+            default_headers=headers,
+            http_client=http_client,
+            max_retries=self._max_retries,
+            timeout=sdk.Timeout(self.timeout, connect=min(self.timeout, 10)),
+        )
+
+    def _finish(self, response: Json) -> Reply:
+        reply = replace(self.read(response), source=Source("live", self.name))
+        if reply.stop in ("length", "refusal"):
+            return replace(reply, calls=(), bound={})  # A call that was cut short must never run.
+        return replace(reply, stop="tool_calls") if reply.calls else reply
+
+
+def with_ids(calls: Iterable[Call]) -> tuple[Call, ...]:
+    """Some servers leave ids empty or repeat them, and each result must quote its own."""
+    found: dict[str, Call] = {}
+    for call in calls:
+        if not call.id or call.id in found:
+            call = replace(call, id=f"call_{uuid.uuid4().hex[:12]}")
+        found[call.id] = call
+    return tuple(found.values())
+
+
+def arguments(call: Call) -> Json:
+    """Servers reject a history that holds unreadable arguments, even their own model's."""
+    return call.args if isinstance(call.args, dict) else {}
+
+
+def plain_name(name: str) -> str:
+    """A name or id that hosted APIs accept. A history can hold another model's inventions."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[-64:] or "_"
+
+
+def _positive(option: str, given: float | None) -> float:
+    """An option, or else the setting of the same name, or else 0."""
+    name = option if given is not None else f"AGENTLIB_{option.upper()}"
+    value = given if given is not None else setting(name)
+    if value == "":
+        return 0
+    try:
+        if 0 < float(value) < math.inf:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise UsageError(f"{name} must be a number above zero, and it is {value!r:.20}.")

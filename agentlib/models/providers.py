@@ -1,0 +1,37 @@
+"""The four kinds of live model, and the model that each uses when you name none."""
+
+from typing import Any
+
+from agentlib.errors import UsageError
+from agentlib.messages import Request
+from agentlib.models.anthropic import Anthropic
+from agentlib.models.chat import Compatible, Ollama
+from agentlib.models.live import Json, Live
+from agentlib.models.openai import OpenAI
+
+KINDS: dict[str, type[Live]] = {k.kind: k for k in (OpenAI, Anthropic, Ollama, Compatible)}
+DEFAULT_IDS = {"openai": "gpt-6.2-sol", "anthropic": "claude-sonnet-5-6", "ollama": "qwen3"}
+OPTIONS = ("base_url", "api_key", "http_client", "timeout", "max_tokens", "max_retries")
+
+
+def connect(kind: str, model_id: str = "", **options: Any) -> Live:
+    """A live model. Nothing is sent, and no SDK is imported, until the first request."""
+    adapter = _adapter(kind)
+    if unknown := sorted(set(options) - set(OPTIONS)):
+        raise UsageError(f"A live model has no option {unknown[0]}. It takes {', '.join(OPTIONS)}.")
+    model_id = model_id.strip() or DEFAULT_IDS.get(kind, "")
+    if not model_id:
+        raise UsageError(f'Name the model as its server does, for example "{kind}:llama-3.3-70b".')
+    return adapter(model_id, **options)
+
+
+def request_body(kind: str, request: Request, model_id: str = "") -> Json:
+    """The arguments that this kind's SDK would be given. It needs no key and sends nothing."""
+    adapter = _adapter(kind)
+    return adapter.body(request, model_id or DEFAULT_IDS.get(kind, "model"), adapter.max_tokens)
+
+
+def _adapter(kind: str) -> type[Live]:
+    if kind not in KINDS:
+        raise UsageError(f"The kinds of live model are {', '.join(KINDS)}, and not {kind!r:.20}.")
+    return KINDS[kind]
