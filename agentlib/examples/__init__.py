@@ -1,0 +1,1 @@
+"""Small agents to run and to copy. Try `agentlib ask --example travel`."""
