@@ -4,8 +4,9 @@ Started, then for each step: Asked, Replied, Parsed, and for each call: Called, 
 Observed. Last comes Stopped.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from agentlib.messages import Call, Message, Reply, Request
 
@@ -136,3 +137,9 @@ class AnswerChunk:
 
 Event = Started | Asked | Replied | Parsed | Called | Decided | Observed | Stopped
 Streamed = Event | Draft | AnswerChunk
+E = TypeVar("E")
+
+
+def latest(events: Sequence[Event], kind: type[E]) -> E:
+    """The newest event of a kind."""
+    return next(event for event in reversed(events) if isinstance(event, kind))

@@ -30,4 +30,6 @@ def home() -> Path:
 
 def cache() -> Path:
     """The folder for what can be fetched again."""
-    return home() / "cache" if setting("AGENTLIB_HOME") else platformdirs.user_cache_path("agentlib")
+    return (
+        home() / "cache" if setting("AGENTLIB_HOME") else platformdirs.user_cache_path("agentlib")
+    )

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from agentlib.errors import UsageError
 from agentlib.messages import Message, Reply, Request
-from agentlib.tools import json_schema, tool
+from agentlib.schemas import json_schema
+from agentlib.tools import tool
 
 Turn = Message | Reply | Mapping[str, Any]
 
@@ -19,6 +20,7 @@ class Model:
     name = "model"  # As given to `get_model`, such as "ollama:qwen3".
     live = False  # Whether a request takes real time, and perhaps money.
     human = False  # An agent pauses for a person's reply rather than wait for it.
+    recording = False  # Whether it is saving replies, so that every variation should be asked.
 
     def complete(self, request: Request) -> Reply:
         raise NotImplementedError

@@ -1,0 +1,167 @@
+"""What an agent remembers between runs: questions, calls, raw results and answers."""
+
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from json import dumps, loads
+from pathlib import Path
+from typing import Any
+
+from agentlib.errors import FileError, UsageError
+from agentlib.events import Observed
+from agentlib.files import check_version, damaged
+from agentlib.messages import Call, Message
+from agentlib.paths import home
+from agentlib.run import Run
+from agentlib.tools import as_text
+
+KIND, VERSION = "memory file", 1
+APPLICATION = 0x4147_4C4D  # Tells our files from other SQLite files.
+SET_UP = [
+    """CREATE TABLE messages (id INTEGER PRIMARY KEY, memory TEXT NOT NULL, run TEXT NOT NULL,
+       role TEXT NOT NULL, content TEXT NOT NULL, call TEXT, error INTEGER NOT NULL)""",
+    "CREATE INDEX by_memory ON messages (memory, id)",
+    "CREATE INDEX by_run ON messages (memory, run)",
+    f"PRAGMA application_id = {APPLICATION}",
+    f"PRAGMA user_version = {VERSION}",
+]
+
+
+class Memory:
+    """With a name, it is kept on disk and shared by every Memory of that name.
+
+    `window` is how many of the newest messages are sent to the model; None sends them all.
+    """
+
+    def __init__(
+        self, name: str | None = None, window: int | None = 20, path: str | Path | None = None
+    ) -> None:
+        if window is not None and (type(window) is not int or window < 0):
+            raise UsageError(f"window must be a number of messages, or None, not {window!r}.")
+        if name is not None and not (isinstance(name, str) and name.strip()):
+            raise UsageError("A memory's name is some text. Leave it out to keep nothing on disk.")
+        self.name, self.window = name or "", window
+        self.path = Path(path or home() / "memory.sqlite") if name or path else None
+        self._lock = threading.Lock()
+        with self._errors():
+            if self.path:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self.path or ":memory:", 30, check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        with self._transaction("IMMEDIATE") as db:
+            if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                for statement in SET_UP:
+                    db.execute(statement)
+            found = [
+                db.execute(f"PRAGMA {x}").fetchone()[0] for x in ("application_id", "user_version")
+            ]
+            check_version(self._file, KIND, found[1] if found[0] == APPLICATION else None, VERSION)
+
+    def remember(self, run: Run) -> None:
+        """Store a finished run, whole or not at all. Branches of a stored run are not stored."""
+        if run.stop_reason in (None, "paused", "unrecorded", "interrupted"):
+            return
+        # No style or provider shows in the rows, so any agent can read them.
+        rows: list[tuple[str, str, str | None, bool]] = [("user", run.question, None, False)]
+        for seen in run.events:
+            if isinstance(seen, Observed) and seen.call:
+                rows.append(("assistant", "", dumps([seen.call.name, seen.call.args]), False))
+                rows.append(("tool", seen.text, None, seen.error))
+        rows.append(("assistant", run.answer or "(no answer)", None, False))
+        key = (self.name, run.start.origin)
+        with self._transaction("IMMEDIATE") as db:
+            if not db.execute(
+                "SELECT 1 FROM messages WHERE memory = ? AND run = ?", key
+            ).fetchone():
+                db.executemany(
+                    "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                    [(*key, role, as_text(text), *rest) for role, text, *rest in rows],
+                )
+
+    def messages(self) -> list[Message]:
+        """Everything that is stored, oldest first."""
+        return _messages(self._newest(None))
+
+    def recent(self) -> list[Message]:
+        """What the model is sent: the newest whole runs that fit in the window.
+
+        If the last run alone is too long, it is its question, its last calls and its answer.
+        """
+        rows = self._newest(self.window)
+        starts = [i for i, row in enumerate(rows) if row["role"] == "user"]
+        if starts or len(rows) < 2:
+            return _messages(rows[starts[0] :] if starts else [])
+        with self._transaction() as db:
+            query = "SELECT * FROM messages WHERE memory = ? AND run = ? ORDER BY id LIMIT 1"
+            question = db.execute(query, (self.name, rows[0]["run"])).fetchall()
+        return _messages(question + rows[2 if rows[1]["role"] == "tool" else 1 :])
+
+    def reset(self) -> None:
+        """Forget everything under this name."""
+        with self._transaction("IMMEDIATE") as db:
+            db.execute("DELETE FROM messages WHERE memory = ?", [self.name])
+
+    def table(self) -> list[dict[str, Any]]:
+        """A row for each message, saying whether the next request will hold it."""
+        stored, sent = self.messages(), self.recent()
+        # The window is the end of the list, except that it always begins with a question.
+        rest = len(stored) - max(len(sent) - 1, 0)
+        first = max((i for i in range(rest) if stored[i].role == "user"), default=0)
+        return [
+            {
+                "role": each.role,
+                "content": str(each.calls[0]) if each.calls else each.content,
+                "sent": bool(sent) and (i >= rest or i == first),
+            }
+            for i, each in enumerate(stored)
+        ]
+
+    def __len__(self) -> int:
+        with self._transaction() as db:
+            query = "SELECT count(*) FROM messages WHERE memory = ?"
+            return int(db.execute(query, [self.name]).fetchone()[0])
+
+    def __repr__(self) -> str:
+        return f"<memory {self.name or '(unnamed)'}: {len(self)} messages, window {self.window}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from agentlib.display import table
+
+        return table(self.table())._repr_mimebundle_() if len(self) else {"text/plain": repr(self)}
+
+    def _newest(self, count: int | None) -> list[sqlite3.Row]:
+        with self._transaction() as db:
+            query = "SELECT * FROM messages WHERE memory = ? ORDER BY id DESC LIMIT ?"
+            return db.execute(query, (self.name, -1 if count is None else count)).fetchall()[::-1]
+
+    @property
+    def _file(self) -> Path:
+        return self.path or Path("memory")
+
+    @contextmanager
+    def _transaction(self, mode: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
+        with self._lock, self._errors(), self._db as db:
+            db.row_factory = sqlite3.Row
+            db.execute(f"BEGIN {mode}")
+            yield db
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            raise FileError(f"Cannot use {self._file}: {error}. Nothing was changed.") from None
+        except sqlite3.DatabaseError:
+            raise damaged(self._file, KIND) from None
+
+
+def _messages(rows: list[sqlite3.Row]) -> list[Message]:
+    messages: list[Message] = []
+    for row in rows:
+        id = f"past_{len(messages) - (row['role'] == 'tool')}"  # A result follows its call.
+        calls = (Call(*loads(row["call"]), id=id),) if row["call"] else ()  # type: ignore[misc]
+        answers = id if row["role"] == "tool" else ""
+        messages.append(Message(row["role"], row["content"], calls, answers, bool(row["error"])))
+    return messages

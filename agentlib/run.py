@@ -1,0 +1,131 @@
+"""A run: its events, read as steps and an answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from agentlib.events import (
+    Asked,
+    Called,
+    Event,
+    Observed,
+    Parsed,
+    Replied,
+    Started,
+    Stopped,
+    StopReason,
+    latest,
+)
+from agentlib.messages import Call, Source, Usage
+
+if TYPE_CHECKING:
+    from agentlib.agent import Agent
+
+
+class Exchange(NamedTuple):
+    """One request, and its reply and reading if the run got that far."""
+
+    asked: Asked
+    replied: Replied | None = None
+    parsed: Parsed | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """One turn of the loop. It can hold two requests, such as one to reason and one to act."""
+
+    number: int
+    events: tuple[Event, ...]
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        found: list[Exchange] = []
+        for event in self.events:
+            if isinstance(event, Asked):
+                found.append(Exchange(event))
+            elif isinstance(event, Replied):
+                found[-1] = found[-1]._replace(replied=event)
+            elif isinstance(event, Parsed):
+                found[-1] = found[-1]._replace(parsed=event)
+        return found
+
+    @property
+    def thought(self) -> str:
+        return "\n".join(e.thought for e in self.events if isinstance(e, Parsed) and e.thought)
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for e in self.events if isinstance(e, Parsed) for call in e.calls]
+
+    @property
+    def observations(self) -> list[Observed]:
+        return [e for e in self.events if isinstance(e, Observed)]
+
+    @property
+    def answer(self) -> str | None:
+        return next((e.answer for e in self.events if isinstance(e, Stopped)), None)
+
+    @property
+    def usage(self) -> Usage:
+        return sum((e.reply.usage for e in self.events if isinstance(e, Replied)), Usage())
+
+    def __repr__(self) -> str:
+        return f"<step {self.number}: {', '.join(map(str, self.calls)) or 'no call'}>"
+
+
+class Run:
+    """What an agent did with one question. It never changes: resuming makes a new one."""
+
+    def __init__(self, events: Iterable[Event], agent: "Agent | None" = None) -> None:
+        self.events, self.agent = tuple(events), agent
+        self.start = latest(self.events[:1], Started)
+        self.id, self.question = self.start.run_id, self.start.question
+        end = self.events[-1] if isinstance(self.events[-1], Stopped) else None
+        self.stop_reason: StopReason | None = end.reason if end else None
+        self.answer = end.answer if end else None
+        self.why = end.why if end else ""
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        groups = groupby(self.events, key=lambda event: event.step)
+        return [Step(number, tuple(events)) for number, events in groups if number]
+
+    @property
+    def usage(self) -> Usage:
+        return sum((step.usage for step in self.steps), Usage())
+
+    @property
+    def sources(self) -> list[Source]:
+        return list(dict.fromkeys(e.reply.source for e in self.events if isinstance(e, Replied)))
+
+    @property
+    def pending(self) -> Call | Asked | None:
+        """The call that waits for a yes, or the request that waits for a reply."""
+        last = self.events[-2] if self.stop_reason else None
+        if isinstance(last, Called) and self.stop_reason == "paused":
+            return last.call
+        return last if isinstance(last, Asked) else None
+
+    def save(self, path: str | Path) -> None:
+        from agentlib.saving import save
+
+        save(self.events, Path(path))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Run":
+        from agentlib.saving import load
+
+        return cls(load(Path(path)))
+
+    def __repr__(self) -> str:
+        told = self.why if self.answer is None else self.answer
+        sources = "".join(f"; {source}" for source in self.sources)
+        return f"<run, {self.stop_reason or 'unfinished'}{sources}: {told}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        from agentlib.display import run_bundle
+
+        return run_bundle(self)
