@@ -14,6 +14,19 @@ Topic = Literal["info", "returns", "risk", "financials"]
 
 
 @dataclass(frozen=True)
+class Figure:
+    """A metric's value, the sentence that states it, and how it was reached."""
+
+    value: float
+    text: str
+    formula: str
+    inputs: dict[str, str]
+    date: date
+    caveat: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
 class Finding:
     """A sentence that Python wrote, and all that is needed to check it.
 
@@ -35,7 +48,11 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Nothing here is dated after `as_of`. `absent` gives the reason for each None in `metrics`."""
+    """`absent` gives the reason for each None in `metrics`, and `figures` the working of the rest.
+
+    Returns come from `prices`, which include dividends where the source does; moving averages
+    come from `closes`. Both are empty if there is no price history.
+    """
 
     ticker: str
     name: str
@@ -51,6 +68,7 @@ class Evidence:
     failed: dict[str, str]
     prices: "pd.Series[float]"
     prices_label: str
+    closes: "pd.Series[float]"
     benchmark: "pd.Series[float] | None"
     benchmark_name: str | None
     statements: list[Statement]
@@ -58,6 +76,7 @@ class Evidence:
     headlines: list[Headline]
     metrics: dict[str, float | None]
     absent: dict[str, str]
+    figures: dict[str, Figure]
     findings: list[Finding]
 
     def about(self, topic: Topic) -> list[Finding]:

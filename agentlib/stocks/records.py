@@ -87,15 +87,21 @@ class Profile(Record):
 
 
 class Quote(Record):
-    """Figures that describe the day on which they were fetched, and no earlier one."""
+    """Figures that describe the day on which they were fetched, and no earlier one.
+
+    `eps`, `revenue` and `profit_margin` cover the last four quarters; `book_value` is per share.
+    """
 
     day: date
-    price: Positive | None = None
+    price: Positive
     eps: float | None = None
-    forward_eps: float | None = None
     book_value: float | None = None
     market_cap: Positive | None = None
     dividend_yield: float | None = None
+    revenue: float | None = None
+    profit_margin: float | None = None
+    quarter_growth: float | None = None
+    debt_to_equity: float | None = None
     target: Positive | None = None
     target_low: Positive | None = None
     target_high: Positive | None = None
@@ -128,12 +134,19 @@ class Security(Record):
 
     ticker: str
     profile: Profile
-    history: History
+    history: History | None = None
     quote: Quote | None = None
     statements: list[Statement] = []
     headlines: list[Headline] = []
     source: str
+    statement_source: str | None = None
     fetched: AwareDatetime | None = None
     benchmark: str | None = None
     notes: list[str] = []
     failed: dict[str, str] = {}
+
+    @model_validator(mode="after")
+    def _priced(self) -> "Security":
+        if not (self.history or self.quote):
+            raise ValueError("there must be a price")
+        return self
