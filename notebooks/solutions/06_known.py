@@ -1,0 +1,2 @@
+def known_on(reports, day):
+    return [report for report in reports if report["published"] <= day]
