@@ -47,6 +47,10 @@ class Agent(hooks.Hooks):
     ) -> None:
         if not isinstance(model, Model):
             raise UsageError("An agent's first argument is a model, such as get_model().")
+        if not isinstance(memory, Memory | None):
+            raise UsageError('memory must be a Memory, such as Memory("name").')
+        if not (callable(clock) or isinstance(clock, date)):
+            raise UsageError("clock must be a date, or a function that returns one.")
         if style not in STYLES:
             raise UsageError(f"There is no style {style!r}. Choose from: {', '.join(STYLES)}.")
         limits = {"max_steps": max_steps, "max_observation": max_observation, "budget": budget}

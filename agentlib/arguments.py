@@ -13,29 +13,39 @@ from agentlib.messages import MAX_DEPTH
 from agentlib.tools import Tool
 
 MAX_LENGTH = 200_000
-# A quoted string (an apostrophe inside a word starts none), or a bracket, comma or lone quote.
+# A quoted string (an apostrophe inside a word is no quote), or a bracket, comma or lone ".
 TOKEN = re.compile(
-    r""""(?:[^"\\]|\\.)*+"|(?<!\w)'(?:[^'\\]|\\.|(?<=\w)'(?=\w))*+'|[][(){},"]|(?<!\w)'""",
-    re.DOTALL,
+    r""""(?:[^"\\]|\\.)*+"|(?<![\w\\])'(?:[^'\\]|\\.|(?<=\w)'(?=\w))*+'|[][(){},"]""", re.DOTALL
 )
 PAIR = re.compile(r"""(["']?)([^\W\d][\w-]*+)\1\s*+([=:])(?!=)(.*)""", re.DOTALL)
+THOUSANDS = re.compile(r"0\d\d(\.\d*)?$")  # What a comma leaves of 5,000.
 
 
-def read_arguments(inline: str, given: str, tool: Tool) -> dict[str, Any]:
-    """The arguments that follow the tool's name, or else those under `Action Input:`."""
+def read_arguments(inline: str, given: str, tool: Tool) -> tuple[dict[str, Any], str]:
+    """The arguments that follow the tool's name, or else those under `Action Input:`.
+
+    Also gives any further lines after them, which are the model writing past its turn.
+    """
     if len(inline) + len(given) > MAX_LENGTH:
         raise ParseError(f"The arguments are longer than {MAX_LENGTH:,} characters.")
-    inline, given = unfence(inline.strip()), unfence(given)
-    if inline.startswith(("(", "[")):
-        inside = _bracketed(inline, tool)[1:-1].strip()
-        if inside or not given:
-            return _bind(inside, tool, listed=inline[0] == "(")
-    elif "{" in inline.partition("\n")[0] and not given:
-        given = inline[inline.index("{") :]
-    if given.startswith(("{", "[")):
-        return _bind(_bracketed(given, tool), tool)
-    given = given.partition("\n\n")[0].strip("` \n")
-    return {} if given.lower() in ("none", "null", "n/a", "()") else _bind(given, tool)
+    text = unfence(given or inline.strip())
+    if inline.startswith(("(", "[")) and not (given and inline.strip() in ("()", "[]")):
+        text = inline
+    elif not given and text.startswith(":"):
+        text = text[1:].strip()
+    elif not given and "{" in text.partition("\n")[0]:
+        text = text[text.index("{") :]
+    elif not given and not (text.startswith(("(", "[")) and tool.parameters["properties"]):
+        return {}, inline.partition("\n")[2].strip("`\n ")
+    if not text.startswith(("(", "[", "{")):
+        value, _, surplus = text.partition("\n\n")
+        nothing = value.lower() in ("none", "null", "n/a")
+        return {} if nothing else _bind(value.strip("` \n"), tool), surplus.strip("`\n ")
+    value = _bracketed(text, tool)
+    surplus = text[len(value) :].partition("\n")[2].strip("`\n ")
+    if text[0] == "{" or (text[0] == "[" and text is not inline and given):
+        return _bind(value, tool), surplus
+    return _bind(value[1:-1].strip(), tool, listed=text[0] == "("), surplus
 
 
 def unfence(text: str) -> str:
@@ -57,7 +67,7 @@ def _marks(text: str) -> Iterator[tuple[int, str, int]]:
     depth = 0
     for token in TOKEN.finditer(text):
         mark = token[0]
-        if mark in ("'", '"') or depth > MAX_DEPTH:  # Never closed, or absurd.
+        if mark == '"' or depth > MAX_DEPTH:  # Never closed, or absurd.
             return
         if len(mark) == 1:
             depth += (mark in "([{") - (mark in ")]}")
@@ -80,7 +90,7 @@ def _split(text: str) -> list[str]:
 
 
 def _bind(text: str, tool: Tool, listed: bool = False) -> dict[str, Any]:
-    """Give each value the name of its parameter."""
+    """Give each value the name of its parameter. `listed` is for the inside of `tool(...)`."""
     fields = tool.parameters["properties"]
     names, required = list(fields), tool.parameters.get("required", [])
     if text.startswith("{") and closing(text) == len(text) - 1:
@@ -89,37 +99,38 @@ def _bind(text: str, tool: Tool, listed: bool = False) -> dict[str, Any]:
         raise ParseError(f"The arguments are not valid JSON. Call {tool.signature}.")
     if not text or not (names or listed):
         return {}
-    pieces = _split(text)
-    if not any(_pair(piece, names) for piece in pieces):
-        one = len(names) == 1 or (len(required) == 1 and not listed)
-        if one and not (listed and text[0] in "\"'"):
-            names, pieces = required or names, [text]  # Its commas are part of the value.
-    elif not listed:
-        pieces = [line for piece in pieces for line in _lines(piece, names)]
+    pieces = [line for piece in _split(text) for line in _lines(piece, names)]
+    pairs = [_pair(piece, names, listed) for piece in pieces]
+    only = (required or names)[0] if len(required or names) == 1 else None
+    if only and not any(pairs) and (not listed or (len(names) == 1 and text[0] not in "\"'")):
+        is_list = fields[only].get("type") == "array" and not text.startswith("[")
+        return {only: _typed(f"[{text}]" if is_list else text, fields[only])}  # Commas and all.
     args: dict[str, Any] = {}
-    named = False
-    for place, piece in enumerate(pieces):
-        if pair := _pair(piece, names):
-            name, piece, named = pair[2], pair[4].strip(), True
-        elif place < len(names) and not named:
-            name = names[place]
-        else:
+    for place, (piece, pair) in enumerate(zip(pieces, pairs, strict=True)):
+        if not pair and (
+            place >= len(names) or (place and pairs[place - 1]) or THOUSANDS.match(piece)
+        ):
             raise ParseError(
                 f"I cannot tell which argument {piece:.40} is. Put text in quotes and numbers "
                 f"without commas, and call {tool.signature}."
             )
+        name, written = (pair[2], pair[4].strip()) if pair else (names[place], piece)
         if name in args:
             raise ParseError(f"{name} is given twice. Call {tool.signature}.")
-        value = _value(piece)
-        is_text = fields.get(name, {}).get("type") == "string"
-        args[name] = piece if is_text and not isinstance(value, str | None) else value
+        args[name] = _typed(written, fields.get(name, {}))
     return args
 
 
-def _pair(piece: str, names: list[str]) -> re.Match[str] | None:
-    """`name=value`, or `name: value` for a name that the tool has."""
+def _typed(text: str, field: dict[str, Any]) -> Any:
+    """A value for a parameter. One that wants text gets 7203 as text, just as it was written."""
+    value = _value(text)
+    return text if field.get("type") == "string" and not isinstance(value, str | None) else value
+
+
+def _pair(piece: str, names: list[str], listed: bool = False) -> re.Match[str] | None:
+    """`name=value` or `name: value` for a name that the tool has, or in a call, any `name=`."""
     pair = PAIR.fullmatch(piece)
-    return pair if pair and (pair[3] == "=" or pair[2] in names) else None
+    return pair if pair and (pair[2] in names or (listed and pair[3] == "=")) else None
 
 
 def _lines(piece: str, names: list[str]) -> list[str]:

@@ -50,7 +50,9 @@ def branch(
         at, old = _pick(seen, call, f"Step {step} has no such observation to change.")
         events[at] = replace(old, text=text, error=False, edited=True, value=observation)
     elif run.stop_reason in ("truncated", "refused") and isinstance(events[-1], Replied):
-        events.pop()  # Ask again.
+        events.pop()  # Ask the model again.
+    elif isinstance(events[-1], Decided):
+        events.pop()  # The tool may have run before it was interrupted, so it needs a new yes.
     return events
 
 

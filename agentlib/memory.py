@@ -5,7 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from json import dumps, loads
+from json import JSONDecodeError, dumps, loads
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +82,7 @@ class Memory:
 
     def messages(self) -> list[Message]:
         """Everything that is stored, oldest first."""
-        return _messages(self._newest(None))
+        return self._messages(self._newest(None))
 
     def recent(self) -> list[Message]:
         """What the model is sent: the newest whole runs that fit in the window.
@@ -92,11 +92,11 @@ class Memory:
         rows = self._newest(self.window)
         starts = [i for i, row in enumerate(rows) if row["role"] == "user"]
         if starts or len(rows) < 2:
-            return _messages(rows[starts[0] :] if starts else [])
+            return self._messages(rows[starts[0] :] if starts else [])
         with self._transaction() as db:
             query = "SELECT * FROM messages WHERE memory = ? AND run = ? ORDER BY id LIMIT 1"
             question = db.execute(query, (self.name, rows[0]["run"])).fetchall()
-        return _messages(question + rows[2 if rows[1]["role"] == "tool" else 1 :])
+        return self._messages(question + rows[2 if rows[1]["role"] == "tool" else 1 :])
 
     def reset(self) -> None:
         """Forget everything under this name."""
@@ -136,6 +136,18 @@ class Memory:
             query = "SELECT * FROM messages WHERE memory = ? ORDER BY id DESC LIMIT ?"
             return db.execute(query, (self.name, -1 if count is None else count)).fetchall()[::-1]
 
+    def _messages(self, rows: list[sqlite3.Row]) -> list[Message]:
+        messages = []
+        for i, row in enumerate(rows):
+            with self._errors():
+                call = loads(row["call"] or "null")
+            calls = (Call(call[0], call[1], f"past_{i}"),) if call else ()
+            answers = f"past_{i - 1}" if row["role"] == "tool" else ""  # It follows its call.
+            messages.append(
+                Message(row["role"], row["content"], calls, answers, bool(row["error"]))
+            )
+        return messages
+
     @property
     def _file(self) -> Path:
         return self.path or Path("memory")
@@ -153,15 +165,5 @@ class Memory:
             yield
         except (sqlite3.OperationalError, OSError) as error:
             raise FileError(f"Cannot use {self._file}: {error}. Nothing was changed.") from None
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, JSONDecodeError):
             raise damaged(self._file, KIND) from None
-
-
-def _messages(rows: list[sqlite3.Row]) -> list[Message]:
-    messages: list[Message] = []
-    for row in rows:
-        id = f"past_{len(messages) - (row['role'] == 'tool')}"  # A result follows its call.
-        calls = (Call(*loads(row["call"]), id=id),) if row["call"] else ()  # type: ignore[misc]
-        answers = id if row["role"] == "tool" else ""
-        messages.append(Message(row["role"], row["content"], calls, answers, bool(row["error"])))
-    return messages

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from agentlib.arguments import closing, read_arguments, unfence
 from agentlib.errors import ParseError
@@ -14,12 +14,16 @@ FORMAT = "Reply with ACTION: tool(name=value), or with FINAL ANSWER: and your an
 # A heading starts a line, may be numbered or dressed in Markdown, and ends in a colon.
 HEADING = re.compile(
     r"^[ \t>#*_`-]{0,12}(?:\d{1,3}[.)] [*_]{0,3})?"
-    r"(thought|action[ _]input|action|observation|final[ _]answer|final|answer)"
+    r"(question|thought|action[ _]input|action|observation|final[ _]answer|final|answer)"
     r"(?: ?\d{1,3})?(?:[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s|$))?|(?<=FINAL)[*_. ]{0,4}$)",
     re.IGNORECASE | re.MULTILINE,
 )
-# Small models also run a thought and its action together on one line. Only capitals count.
-RUN_ON = re.compile(r"(?<=[.!?)\]}]) (?=(?:ACTION|OBSERVATION|FINAL ANSWER):)")
+# Small models also run a thought and its action together on one line. Only capitals count, and
+# only outside quotes, which the first alternative skips.
+RUN_ON = re.compile(
+    r'"(?:[^"\\\n]|\\.)*+"?|(?<=[.!?)\]}])( )(?=(?:ACTION|OBSERVATION|FINAL ANSWER):)'
+)
+JSON_CALL = re.compile(r'[\[\s]*+\{\s*+"name":\s*+"[^"]*+",\s*+"(?:arguments|parameters)"')
 NAME = re.compile(r"[\s\[`'\"*]*+(final[ _]answer\b|[\w-]++(?:\.\w++)*+)[\]`'\"*]*+", re.IGNORECASE)
 FINISH = {"final", "finish", "final answer", "final_answer"}
 
@@ -45,78 +49,95 @@ class Final:
     cut: str = field(default="", repr=False, compare=False)
 
 
+class Part(NamedTuple):
+    """A heading, the text under it, and where the two lie in the reply."""
+
+    kind: str
+    body: str
+    start: int
+    end: int
+
+
 def parse_react(text: str, tools: Iterable[Any]) -> Action | Final:
     """Read the first action or answer in a reply, or raise a ParseError that says what to mend.
 
     Whatever follows it is cut: a model cannot know a result before the tool has run.
     """
     known = {each.name: each for each in map(tool, tools)}
-    text = RUN_ON.sub("\n", unfence(visible(text)))
-    heads = list(HEADING.finditer(text))
-    kinds = [head[1].lower().replace("_", " ") for head in heads]
-    ends = [head.start() for head in heads[1:]] + [len(text)]
-    thought = text[: heads[0].start()].strip() if heads else ""
-
-    for i, (head, kind) in enumerate(zip(heads, kinds, strict=True)):
-        body = text[head.end() : ends[i]].strip()
-        if kind == "thought":
-            thought = body
-        elif kind == "observation":
+    text = _tidy(visible(text))
+    parts = _parts(text)
+    thought = text[: parts[0].start].strip() if parts else ""
+    for i, part in enumerate(parts):
+        after = parts[i + 1] if i + 1 < len(parts) else Part("", "", len(text), len(text))
+        if part.kind == "thought":
+            thought = part.body
+        elif part.kind == "observation":
             raise ParseError(f"Only a tool can write an OBSERVATION. {FORMAT}")
-        elif kind == "action input":
+        elif part.kind == "action input":
             raise ParseError(f"There is an input but no action. {FORMAT}")
-        elif kind == "action":
-            given, end = "", ends[i]
-            if kinds[i + 1 : i + 2] == ["action input"]:
-                given, end = text[heads[i + 1].end() : ends[i + 1]].strip(), ends[i + 1]
-            name, rest = _name(body, known)
-            if name in known:
-                args = read_arguments(rest, given, known[name])
+        elif part.kind == "action":
+            given, end = (after.body, after.end) if after.kind == "action input" else ("", part.end)
+            if "answer" in after.kind and part.body.lower() in ("", "none", "n/a"):
+                continue
+            name, rest = _name(part.body, known)
+            if name:
+                args, surplus = read_arguments(rest, given, known[name])
+                end = text.rindex(surplus, 0, end) if surplus else end
                 return Action(name, args, thought, text[:end].rstrip(), text[end:])
             answer = _unwrap(rest) or given
-            if answer or not (kinds[i + 1 :] and kinds[i + 1].endswith("answer")):
+            if answer or "answer" not in after.kind:
                 return Final(answer or None, thought, text[:end].rstrip(), text[end:])
-        elif body or kind != "final" or not kinds[i + 1 :] or "answer" not in kinds[i + 1]:
+        elif part.kind != "question" and (part.body or "answer" not in after.kind):
             # An answer may hold lines such as "Action: sell", but not a further turn.
-            turns = (h for h in heads[i + 1 :] if _turn(text, h, known))
-            end = next((h.start() for h in turns), len(text))
-            answer = text[head.end() : end].strip()
+            end = next((p.start for p in parts[i + 1 :] if _new_turn(text, p, known)), len(text))
+            answer = HEADING.sub("", text[part.start : end], count=1).strip()
             return Final(answer or None, thought, text[:end].rstrip(), text[end:])
 
     # With no heading, a last line that is nothing but a call, or Finish[...], is still clear.
     before, _, last = text.rpartition("\n")
     if (named := NAME.match(last)) and last.endswith((")", "]")):
-        name, rest = named[1], last[named.end() :]
-        if rest.startswith(("(", "[")) and name in known:
-            return Action(name, read_arguments(rest, "", known[name]), thought or before, text)
+        name, rest, thought = named[1], last[named.end() :], thought.removesuffix(last) or before
+        if rest.startswith(("(", "[")) and name in known and closing(rest) == len(rest) - 1:
+            return Action(name, read_arguments(rest, "", known[name])[0], thought.strip(), text)
         if rest.startswith("[") and name.lower() in FINISH:
-            return Final(_unwrap(rest) or None, thought or before, text)
+            return Final(_unwrap(rest) or None, thought.strip(), text)
     raise ParseError(f"Your reply has no action and no answer. {FORMAT}")
 
 
 def visible(text: str) -> str:
     """A reply without the <think> block that some models begin with."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
-    for tag in ("think", "thinking"):
-        if f"</{tag}>" in text:
-            text = text.rpartition(f"</{tag}>")[2].strip()
-        if text.startswith(f"<{tag}>"):
-            return ""
-    return text
+    opened = text.startswith(("<think>", "<thinking>"))  # Some servers drop the opening tag.
+    if end := re.search(r"</think(ing)?>" if opened else r"(?m)^</think(ing)?>", text):
+        return text[end.end() :].strip()
+    return "" if opened else text
 
 
 def asks_for_tool(text: str, tools: Iterable[Tool]) -> bool:
     """Whether text that ought to be an answer is really a request for a tool."""
     known = {each.name: each for each in tools}
-    text = RUN_ON.sub("\n", unfence(text.strip()))
-    if "<tool_call>" in text or re.match(r'[\[\s]*+\{\s*+"name":[^{]*+(?<="arguments": )', text):
+    text = _tidy(text.strip())
+    if "<tool_call>" in text or JSON_CALL.match(text):
         return True
-    if any(_turn(text, h, known) for h in HEADING.finditer(text) if h[1].lower() == "action"):
+    if any(_new_turn(text, part, known) for part in _parts(text) if part.kind == "action"):
         return True
     named = NAME.match(text)
     if not named or named[1] not in known or not text.startswith(("(", "["), named.end()):
         return False
     return closing(text[named.end() :]) in (-1, len(text.rstrip("`.")) - named.end() - 1)
+
+
+def _tidy(text: str) -> str:
+    return RUN_ON.sub(lambda found: "\n" if found[1] else found[0], unfence(text))
+
+
+def _parts(text: str) -> list[Part]:
+    heads = list(HEADING.finditer(text))
+    ends = [head.start() for head in heads[1:]] + [len(text)]
+    return [
+        Part(head[1].lower().replace("_", " "), text[head.end() : end].strip(), head.start(), end)
+        for head, end in zip(heads, ends, strict=False)
+    ]
 
 
 def _name(body: str, known: dict[str, Tool]) -> tuple[str, str]:
@@ -137,19 +158,22 @@ def _name(body: str, known: dict[str, Tool]) -> tuple[str, str]:
 
 
 def _unwrap(rest: str) -> str:
-    """The answer in `Finish[answer]`, `FINAL(answer)` or `FINAL: answer`."""
+    """The answer in `Finish[answer]`, `FINAL(answer="...")` or `FINAL: answer`."""
     rest = rest.strip()
     for left, right in ("[]", "()"):
         if rest.startswith(left):
             if right not in rest:
                 raise ParseError(f"The answer's {left} is never closed. {FORMAT}")
-            return rest[1 : rest.rindex(right)].strip()
+            inside = rest[1 : rest.rindex(right)].strip()
+            quoted = re.fullmatch(r"""(?:\w+=)?(["'])(.*)\1""", inside, re.DOTALL)
+            return quoted[2] if quoted and left == "(" else inside
     return "" if rest == "." else rest.removeprefix(":").strip()
 
 
-def _turn(text: str, head: re.Match[str], known: dict[str, Tool]) -> bool:
+def _new_turn(text: str, part: Part, known: dict[str, Tool]) -> bool:
     """Whether a heading after an answer starts a new turn, rather than being part of it."""
-    if head[1].lower() != "action":
-        return head[1].isupper() or head[0].lower().startswith(("thought", "observation"))
-    named = NAME.match(text, head.end(), head.end() + 200)
-    return bool(named and (named[1] in known or text.startswith(("(", "["), named.end())))
+    if part.kind == "action":
+        named = NAME.match(part.body)
+        return bool(named and (named[1] in known or part.body.startswith(("(", "["), named.end())))
+    plain = (part.kind.upper(), "Thought", "Observation")  # No bullet or bold before it.
+    return text.startswith(plain, part.start)

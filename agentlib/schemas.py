@@ -69,9 +69,20 @@ def complaints(error: ValidationError, parameters: Schema) -> list[str]:
         elif field is None:
             found.append(f"{path} is not valid")
         else:
-            wanted = _kind(field, parameters.get("$defs", {}))
-            found.append(f"{name} must be {wanted}, not {_json(problem['input']):.60}")
+            found.append(wrong(name, problem["input"], parameters))
     return list(dict.fromkeys(found))
+
+
+def wrong(name: str, value: Any, parameters: Schema) -> str:
+    wanted = _kind(parameters["properties"][name], parameters.get("$defs", {}))
+    return f"{name} must be {wanted}, not {_json(value):.60}"
+
+
+def misread(value: Any, field: Schema | None) -> bool:
+    """What pydantic would let by: `true` as the number 1, and a number as a date in 1970."""
+    if field and field.get("format") in FORMATS:
+        return isinstance(value, int | float) or str(value).isdigit()
+    return bool(field and field.get("type") in ("integer", "number") and isinstance(value, bool))
 
 
 def _fields(schema: Schema, defs: Schema) -> str:

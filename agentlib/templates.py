@@ -50,7 +50,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         found = yaml.safe_load(path.read_bytes())
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror}.") from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise FileError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(found, dict | None):
         raise FileError(f"{path} should hold lines of the form `name: value`.")

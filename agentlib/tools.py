@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, Validation
 from pydantic_core import to_jsonable_python
 
 from agentlib.errors import ToolError, UsageError
-from agentlib.schemas import complaints, json_schema, signature
+from agentlib.schemas import complaints, json_schema, misread, signature, wrong
 from agentlib.waiting import call_within
 
 CHECKS = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -67,6 +67,9 @@ class Tool:
         problems = [f"there is no argument {name}" for name in args if name not in known]
         if self.asks_reason and not str(args.pop("reasoning", None) or "").strip():
             problems.append("reasoning is missing")
+        problems += [
+            wrong(k, v, self.parameters) for k, v in args.items() if misread(v, known.get(k))
+        ]
         try:
             form = self._form.model_validate({k: v for k, v in args.items() if k in known})
         except ValidationError as error:
@@ -74,7 +77,9 @@ class Tool:
         except Exception as error:  # A validator in the tool's own pydantic model broke.
             problems.append(str(error))
         if problems:
-            raise ToolError(f"Bad arguments: {'; '.join(problems)}. Call {self.signature}.")
+            raise ToolError(
+                f"Bad arguments: {'; '.join(dict.fromkeys(problems))}. Call {self.signature}."
+            )
         if self._whole:
             return {self._whole: form}
         return {str(f.alias): getattr(form, key) for key, f in self._form.model_fields.items()}
@@ -87,6 +92,11 @@ class Tool:
         except ToolError:
             raise
         except (Exception, SystemExit) as error:
+            if "in that same thread" in str(error):  # SQLite's words. The model cannot mend it.
+                raise UsageError(
+                    f"{self.name} uses a connection from another thread. Open it inside the "
+                    "function, or keep to your own thread with @tool(timeout=None)."
+                ) from error
             # pydantic's own sentences change between releases, and recordings must not.
             cause = "; ".join(complaints(error, {})) if type(error) is ValidationError else error
             raise ToolError(
@@ -129,7 +139,12 @@ def with_reasoning(fn: Callable[..., Any]) -> Tool:
 
 def as_text(result: Any) -> str:
     """A tool's result as a model reads it: text as it is, and anything else as JSON."""
-    plain = result if isinstance(result, str) else to_jsonable_python(result, fallback=str)
+    if isinstance(result, set | frozenset):
+        result = sorted(result, key=str)  # Its order changes from one process to the next.
+    try:
+        plain = result if isinstance(result, str) else to_jsonable_python(result, fallback=str)
+    except ValueError:
+        plain = repr(result)
     text = plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
     return text.encode(errors="replace").decode()
 

@@ -69,5 +69,5 @@ def _message(turn: Turn) -> Message:
         return Message(**turn)
     raise UsageError(
         'A message looks like {"role": "user", "content": "some text"}. The role is system, user, '
-        f'assistant or tool, and a tool message also has a "call_id". This is not one: {turn!r:.200}'
+        f'assistant or tool, and a tool message also has a "call_id". Not one: {turn!r:.200}'
     )

@@ -34,7 +34,7 @@ def write(path: Path, request: Request, reply: Reply, today: str, settings: Any)
         "calls": [asdict(call) for call in reply.calls],
         "stop": reply.stop,
         "usage": asdict(reply.usage),
-    }
+    } | ({"bound": reply.bound} if reply.bound else {})
     about = {"model": reply.source.model, "settings": settings, "date": today}
     write_json(path, KIND, VERSION, {**about, "request": _plain(request), "reply": said})
 

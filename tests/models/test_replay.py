@@ -1,0 +1,115 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from agentlib import Agent, Call, Message, Reply, Unrecorded, get_model
+from agentlib.errors import FileError, UsageError
+from agentlib.messages import Request, Source, Usage
+from agentlib.models import Model, recordings
+from agentlib.models.replay import Replay
+from agentlib.paths import DATA
+
+
+class Parrot(Model):
+    live, settings, asked = True, {"temperature": 0}, 0
+
+    def complete(self, request):
+        self.asked += 1
+        text = f"You said:\n{request.messages[-1].content}"
+        return Reply(text, usage=Usage(5, 3), source=Source("live", "test:parrot"))
+
+
+def talk(call_id="a", result="4", first=Message("user", "Go")):  # noqa: B008
+    call = Message("assistant", calls=(Call("double", {"x": 2}, call_id),))
+    return Request((first, call, Message("tool", result, call_id=call_id)))
+
+
+def test_only_what_is_missing_is_asked_and_the_file_is_readable(tmp_path):
+    live = Parrot()
+    for _ in range(2):
+        Replay(tmp_path, live)("Héllo")
+    reply = Replay(tmp_path)("Héllo")
+    assert (live.asked, reply.text, reply.usage) == (1, "You said:\nHéllo", Usage(5, 3))
+    assert str(reply.source).startswith("recorded from test:parrot on 20")
+    (path,) = tmp_path.iterdir()
+    assert '"Héllo"' in path.read_text(encoding="utf-8")
+    assert json.loads(path.read_bytes())["settings"] == {"temperature": 0}
+
+
+def test_call_ids_are_ignored_and_nothing_else_is():
+    same = recordings.key(talk())
+    assert recordings.key(talk("b")) == same
+    others = [
+        talk(result="5"),
+        talk(first=Message("user", "Go ")),
+        talk(first=Message("system", "Go")),
+        replace(talk(), tools=({"name": "x"},)),
+        replace(talk(), may_call=False),
+        replace(talk(), schema={"type": "object"}),
+    ]
+    assert len({same, *map(recordings.key, others)}) == 7
+
+
+def test_version_1_keys_never_change():
+    assert recordings.key(talk()) == "ac4962dbac4b88eae916"
+
+
+def test_a_miss_shows_the_difference_from_the_nearest_and_no_traceback(tmp_path):
+    for question in ("How many days until May?", "What is the weather in Oslo today?"):
+        Replay(tmp_path, Parrot())(question)
+    with pytest.raises(Unrecorded) as caught:
+        Replay(tmp_path)("How many days until June?")
+    (shown,) = caught.value._render_traceback_()
+    assert "recorded: [user] How many days until May?" in shown
+    assert "yours:    [user] How many days until June?" in shown
+    assert 'get_model("human")' in shown
+
+
+def test_a_miss_stops_an_agent_and_you_can_reply_instead(tmp_path):
+    agent = Agent(Replay(tmp_path))
+    run = agent.run("Anything")
+    assert (run.stop_reason, run.answer) == ("unrecorded", None)
+    assert "No recording" in run.why
+    assert agent.resume(run, reply="FINAL ANSWER: mine").answer == "mine"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [('"version": 1', '"version": 2', "Update"), ("Hello", "Hi", "damaged"), ("{", "", "damaged")],
+)
+def test_a_spoilt_recording_is_named_and_left_alone(tmp_path, old, new, says):
+    Replay(tmp_path, Parrot())("Hello")
+    (path,) = tmp_path.iterdir()
+    path.write_text(text := path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    with pytest.raises(FileError, match=says):
+        Replay(tmp_path, Parrot())("Hello")
+    assert path.read_text(encoding="utf-8") == text
+
+
+def test_a_script_cannot_be_passed_off_as_a_recording(tmp_path):
+    with pytest.raises(UsageError, match="Only a live model"):
+        Replay(tmp_path, get_model("scripted", replies=["x"]))
+
+
+def test_every_shipped_recording_opens_and_names_its_model():
+    models = {recordings.read(p).reply.source.model for p in (DATA / "recordings").rglob("*.json")}
+    assert models == {"ollama:smol"}
+
+
+def test_the_model_comes_from_the_setting_and_never_from_a_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("AGENTLIB_MODEL")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+    assert get_model().name == "replay"
+    (tmp_path / ".env").write_text("AGENTLIB_MODEL=human\n", encoding="utf-8-sig")
+    assert get_model().name == "human"
+    monkeypatch.setenv("AGENTLIB_MODEL", "replay")
+    assert get_model().name == "replay"
+
+
+def test_a_named_set_is_kept_apart_from_ours():
+    get_model("replay:mine", record=Parrot())("Only mine")
+    assert get_model("replay:mine")("Only mine").source.kind == "recorded"
+    with pytest.raises(Unrecorded):
+        get_model("replay")("Only mine")

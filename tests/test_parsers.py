@@ -1,0 +1,195 @@
+import json
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agentlib import Action, Call, Final, ParseError, parse_react, tool
+from agentlib.parsers import asks_for_tool
+
+
+def stock_info(ticker: str): ...
+def final_price(ticker: str): ...
+def days_until(target_date: date): ...
+def compound_interest(principal: float, rate_percent: float, years: int): ...
+def today(): ...
+def search(query: str, limit: int = 3): ...
+def total(numbers: list[float]): ...
+
+
+TOOLS = [
+    tool(fn)
+    for fn in (stock_info, final_price, days_until, compound_interest, today, search, total)
+]
+LINES = (Path(__file__).parent / "data" / "react_replies.jsonl").read_bytes().splitlines()
+GROWTH = {"principal": 5000, "rate_percent": 7, "years": 12}
+
+
+@pytest.mark.parametrize("case", [json.loads(x) for x in LINES], ids=lambda case: case["kind"])
+def test_model_labelled_replies(case):
+    tools, expect = [t for t in TOOLS if t.name in case["tools"]], case["expect"]
+    if expect["type"] == "error":
+        with pytest.raises(ParseError):
+            parse_react(case["text"], tools)
+    elif expect["type"] == "final":
+        assert parse_react(case["text"], tools) == Final(expect["answer"])
+    else:
+        assert parse_react(case["text"], tools) == Action(expect["tool"], expect["args"] or {})
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "args"),
+    [
+        ("ACTION: compound_interest(5000, 7, 12)", "compound_interest", GROWTH),
+        ("ACTION: compound_interest[5000, 7, 12]", "compound_interest", GROWTH),
+        ("ACTION: compound_interest(5000, years=12, rate_percent=7,)", "compound_interest", GROWTH),
+        (f"ACTION: compound_interest({json.dumps(GROWTH)})", "compound_interest", GROWTH),
+        (f"ACTION: compound_interest {json.dumps(GROWTH)}", "compound_interest", GROWTH),
+        (f"ACTION: compound_interest\n{json.dumps(GROWTH)}", "compound_interest", GROWTH),
+        (
+            "Action: compound_interest\nAction Input:\nprincipal: 5000\nrate_percent: 7\nyears: 12",
+            "compound_interest",
+            GROWTH,
+        ),
+        ("ACTION: days_until(2027-10-11)", "days_until", {"target_date": "2027-10-11"}),
+        (
+            'ACTION: days_until(target_date: "2027-10-11")',
+            "days_until",
+            {"target_date": "2027-10-11"},
+        ),
+        ("ACTION: stock_info[7203]", "stock_info", {"ticker": "7203"}),
+        ("ACTION: stock_info[0700.10]", "stock_info", {"ticker": "0700.10"}),
+        ("ACTION: `stock_info('KO')`.", "stock_info", {"ticker": "KO"}),
+        ("ACTION: [stock_info(KO)]", "stock_info", {"ticker": "KO"}),
+        ("ACTION: Stock_Info(KO) and then wait", "stock_info", {"ticker": "KO"}),
+        ("ACTION: Call stock_info(KO)", "stock_info", {"ticker": "KO"}),
+        ("ACTION: stock_info: KO", "stock_info", {"ticker": "KO"}),
+        ("### Action:\n```python\nstock_info('KO')\n```", "stock_info", {"ticker": "KO"}),
+        ("1. **Action**: stock_info\n2. **Action Input**: KO", "stock_info", {"ticker": "KO"}),
+        ("Action: stock_info\nAction Input: KO\n\nI will wait.", "stock_info", {"ticker": "KO"}),
+        ("THOUGHT: I need it. ACTION: today() OBSERVATION: Monday", "today", {}),
+        ("Action: today\nAction Input: None", "today", {}),
+        ("ACTION: today (to get the date)", "today", {}),
+        ("stock_info[KO]", "stock_info", {"ticker": "KO"}),
+        ("ACTION: search[Paris, France]", "search", {"query": "Paris, France"}),
+        ("ACTION: search[McDonald's (UK)]", "search", {"query": "McDonald's (UK)"}),
+        ("ACTION: search[the '90s]", "search", {"query": "the '90s"}),
+        ("Action: search\nAction Input: E=mc2", "search", {"query": "E=mc2"}),
+        ('ACTION: search("a), b", limit=2)', "search", {"query": "a), b", "limit": 2}),
+        ('ACTION: search("Stop. ACTION: today")', "search", {"query": "Stop. ACTION: today"}),
+        ('ACTION: search("what is </think>?")', "search", {"query": "what is </think>?"}),
+        ("ACTION: total([1, 2.5])", "total", {"numbers": [1, 2.5]}),
+        ("ACTION: total[1, 2.5]", "total", {"numbers": [1, 2.5]}),
+        ("Action: total\nAction Input: [1, 2.5]", "total", {"numbers": [1, 2.5]}),
+        ("ACTION: today\nACTION: stock_info[KO]", "today", {}),
+        (
+            "ACTION: search(__import__('os').getcwd())",
+            "search",
+            {"query": "__import__('os').getcwd()"},
+        ),
+    ],
+)
+def test_actions(text, name, args):
+    assert parse_react(text, TOOLS) == Action(name, args)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("THOUGHT: Done.\nFINAL", None),
+        ("ACTION: [FINAL]", None),
+        ("ACTION: FINAL.", None),
+        ("FINAL: 42", "42"),
+        ("Finish[42]", "42"),
+        ("ACTION: FINAL\nFINAL ANSWER: 42", "42"),
+        ("ACTION: None\nFinal Answer: 42", "42"),
+        ("Action: Final Answer\nAction Input: 42", "42"),
+        ('ACTION: final_answer(answer="42")', "42"),
+        ("**Final Answer:** **42**", "**42**"),
+        ("FINAL ANSWER: 42\nOBSERVATION: right", "42"),
+        ("FINAL ANSWER: 42\nQUESTION: And the next?", "42"),
+        ("Final Answer: Hold.\nAction: review it in May.", "Hold.\nAction: review it in May."),
+        ("Final Answer: Rounds:\nSemi\nFinal\nParty", "Rounds:\nSemi\nFinal\nParty"),
+        ("Final Answer: Run\n```py\nx = 1\n```", "Run\n```py\nx = 1\n```"),
+    ],
+)
+def test_answers(text, answer):
+    assert parse_react(text, TOOLS) == Final(answer)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("ACTION: stock_info_v2(KO)", "no tool called stock_info_v2"),
+        ("ACTION: stock(KO)", "no tool called stock"),
+        ("ACTION: finalize", "no tool called finalize"),
+        ("ACTION: I will not use stock_info", "The tools are: stock_info"),
+        ("OBSERVATION: 41\nFINAL ANSWER: 41", "Only a tool"),
+        ('ACTION: search("unfinished', "never closed"),
+        ("ACTION: Finish[unfinished", "never closed"),
+        ("ACTION: compound_interest(principal=5,000, years=1)", "without commas"),
+        ("ACTION: compound_interest(5,000, 7)", "without commas"),
+        ("ACTION: compound_interest(1, principal=2)", "given twice"),
+        ("ACTION: total(" + "[" * 5000 + "]" * 5000 + ")", "nested"),
+        ("ACTION: search(" + "x" * 10_000_000 + ")", "longer than"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_errors_say_what_to_mend(text, says):
+    with pytest.raises(ParseError, match=says):
+        parse_react(text, TOOLS)
+
+
+def test_an_invented_observation_is_cut():
+    found = parse_react(
+        "THOUGHT: Look.\nACTION: today()\nOBSERVATION: May\nFINAL ANSWER: May", TOOLS
+    )
+    assert (found.thought, found.text) == ("Look.", "THOUGHT: Look.\nACTION: today()")
+    assert found.cut == "OBSERVATION: May\nFINAL ANSWER: May"
+
+
+def test_a_result_invented_with_no_heading_is_cut_too():
+    found = parse_react("ACTION: today()\nIt is the first of May.", TOOLS)
+    assert (found.text, found.cut.strip()) == ("ACTION: today()", "It is the first of May.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Let me look.\nACTION: today", True),
+        ('<tool_call>[{"name": "today"', True),
+        ('[{"name": "today", "arguments": {}}]', True),
+        ('{"name":"today","parameters":{}}', True),
+        ("stock_info(KO)", True),
+        ("today", False),
+        ("today() says that it is Monday.", False),
+        ('{"name": "Ada", "age": 36}', False),
+        ("Hold.\nAction: review it in May.", False),
+    ],
+)
+def test_tool_requests_are_told_from_answers(text, expected):
+    assert asks_for_tool(text, TOOLS) is expected
+
+
+PIECES = [
+    *["THOUGHT:", "ACTION:", "Action Input:", "OBSERVATION:", "FINAL", "Final Answer:", "Finish"],
+    *["today", "search", "total", "query", "<think>", "</think>", "```", "**", "1", "x", "\ud800"],
+    *"\n\n  ()[]{}\"'\\,=:.",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_any_text_is_read_or_refused(text):
+    try:
+        found = parse_react(text, TOOLS)
+    except ParseError:
+        return
+    assert isinstance(found, Final) or found.tool in {t.name for t in TOOLS}
+
+
+@given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join), st.integers())
+def test_a_call_reads_back_as_it_was_written(query, limit):
+    args = {"query": query, "limit": limit}
+    assert parse_react(f"ACTION: {Call('search', args)}", TOOLS) == Action("search", args)
