@@ -181,6 +181,8 @@ def _not_a_lender(view: View) -> None:
     no_costs = not any(year.gross_profit for year in view.statements)
     if _LENDERS.match(profile.industry) or (profile.sector.startswith("Financial") and no_costs):
         raise Absent("It means nothing for a bank, lender or insurer.")
+    if view.statements and no_costs and not profile.sector:
+        raise Absent("It may be a bank, for which this means nothing: its industry is not known.")
 
 
 def same_currency(view: View) -> None:

@@ -48,7 +48,8 @@ class Market(ABC):
         if own and other and own != other:
             failed = security.failed | {"benchmark": f"It is priced in {other}, not {own}."}
             return security.model_copy(update={"failed": failed}), None
-        return security, benchmark
+        notes = security.notes + benchmark.notes
+        return security.model_copy(update={"notes": notes}), benchmark
 
     def __repr__(self) -> str:
         return f"<Market: {self.name}>"

@@ -57,7 +57,8 @@ class View:
 def view(security: Security, as_of: date | None, benchmark: Security | None = None) -> View:
     history, quote = security.history, security.quote
     days = [*(history.days if history else []), *([quote.day] if quote else [])]
-    newest = max([*days, security.fetched.date()] if security.fetched else days)
+    others = [headline.published for headline in security.headlines]
+    newest = max([*days, *others, *([security.fetched.date()] if security.fetched else [])])
     past = as_of is not None and as_of < newest
     if as_of and past:
         days = [day for day in (history.days if history else []) if day <= as_of]
