@@ -4,6 +4,7 @@
     python start.py --no-browser     the same: options go to JupyterLab
     python start.py test [ARGS]      run the tests: ARGS go to pytest
     python start.py doctor           run an agentlib command: doctor, advise, ask and the rest
+    python start.py SCRIPT.py        run a script in .venv, such as workshop/grade.py
 
 It needs only Python. A folder named wheels beside this file is used in place of the network.
 """
@@ -47,6 +48,8 @@ def main(args: "list[str]") -> int:
         install()
     if args[:1] == ["test"]:
         return hand_over(["-m", "pytest", "--nbval", *args[1:]], ROOT)
+    if args and args[0].endswith(".py"):
+        return hand_over(args, Path.cwd())
     if args and not args[0].startswith("-"):
         return hand_over(["-P", "-m", "agentlib", *args], Path.cwd())
     print("Starting JupyterLab. Leave this window open; Ctrl+C twice stops it.", flush=True)

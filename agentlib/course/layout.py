@@ -1,0 +1,66 @@
+"""Copy the course into a learner's folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+
+from agentlib import paths
+from agentlib.course.outputs import read_notebook
+from agentlib.errors import FileError, UsageError
+
+
+def course_files(student: bool = False) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file. Hidden files stay behind, since `.env` is one."""
+    if not any(paths.NOTEBOOKS.glob("*.ipynb")):
+        raise FileError(f"The lessons are missing from {paths.NOTEBOOKS}. Install agentlib again.")
+    for path in sorted(paths.NOTEBOOKS.rglob("*")):
+        name = path.relative_to(paths.NOTEBOOKS)
+        if path.is_dir() or any(part.startswith((".", "__pycache__")) for part in name.parts):
+            continue
+        if student and name.parts[0] == "solutions":
+            continue
+        clear = student and path.suffix == ".ipynb"
+        yield name.as_posix(), _without_outputs(path) if clear else path.read_bytes()
+    yield ".env.example", (paths.DATA.parent / ".env.example").read_bytes()
+    yield ".gitignore", b".env\n.ipynb_checkpoints/\n"
+
+
+def lay_out(folder: Path, student: bool = False) -> tuple[list[str], list[str]]:
+    """Add what `folder` lacks. Return the names added, and those kept although they differ."""
+    if folder.resolve().is_relative_to(paths.NOTEBOOKS.resolve()):
+        raise UsageError(f"The lessons are copied from {paths.NOTEBOOKS}. Choose another folder.")
+    added, kept = [], []
+    for name, content in list(course_files(student)):
+        path = folder / name
+        try:
+            if not (path.exists() or path.is_symlink()):
+                _create(path, content)
+                added.append(name)
+            elif not (path.is_file() and path.read_bytes() == content):
+                kept.append(name)
+        except (FileExistsError, NotADirectoryError):
+            raise FileError(f"A file is in the way of the folder {path.parent}.") from None
+        except OSError as error:
+            raise FileError(f"Cannot write {path}: {error.strerror}.") from None
+    return added, kept
+
+
+def _create(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()  # Next time, half a lesson would be taken for the learner's work.
+        raise
+
+
+def _without_outputs(path: Path) -> bytes:
+    notebook = read_notebook(path)
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return f"{nbformat.writes(notebook)}\n".encode()

@@ -1,0 +1,25 @@
+"""What the teacher's scripts share."""
+
+import sys
+from collections.abc import Callable
+
+import typer
+
+from agentlib.cli.terminal import console, plain
+from agentlib.errors import AgentError
+
+
+def say(text: str) -> None:
+    console().print(plain(text), soft_wrap=True)
+
+
+def run(command: Callable[..., None]) -> None:
+    """Run a function as the script's command line."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(command)
+    try:
+        app()
+    except AgentError as error:
+        sys.exit(plain(str(error)))
+    except OSError as error:
+        sys.exit(plain(f"Cannot use {error.filename}: {error.strerror}."))

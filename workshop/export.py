@@ -1,0 +1,119 @@
+"""Turn the lessons and their saved outputs into pages that need no kernel and no network."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import nbformat
+import typer
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from agentlib.course.layout import course_files
+from agentlib.errors import UsageError
+from workshop.common import run, say
+
+SIGNATURE = '<meta name="generator" content="agentlib">'
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    file: str
+    title: str
+    body: Markup
+
+
+def export(folder: Annotated[Path, typer.Argument(help="Where the pages go.")]) -> None:
+    """Export the course as static HTML. The pages include the exercises' folded solutions."""
+    pages, files = [], {}
+    for name, content in course_files():
+        if name.endswith(".ipynb") and "/" not in name:
+            pages.append(page(name, nbformat.reads(content.decode(), as_version=4)))
+        elif not name.startswith("."):
+            files[name] = content
+    template = TEMPLATES.get_template("export.html")
+    shared = {"pages": pages, "signature": Markup(SIGNATURE), "colours": _colours()}
+    files["index.html"] = template.render(shared, at=None).encode()
+    files |= {each.file: template.render(shared, at=i).encode() for i, each in enumerate(pages)}
+
+    index = folder / "index.html"
+    ours = index.is_file() and SIGNATURE.encode() in index.read_bytes()
+    if not ours and (taken := [name for name in files if (folder / name).exists()]):
+        raise UsageError(f"{folder / taken[0]} is already there. Choose another folder.")
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    say(f"Wrote {len(pages)} pages. Open {index}.")
+
+
+def page(name: str, notebook: NotebookNode) -> Page:
+    stem = name.removesuffix(".ipynb")
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    title = re.search(r"^# (.+)", prose, re.M)
+    body = Markup("\n").join(map(_cell, notebook.cells))
+    return Page(f"{stem}.html", title[1] if title else stem, body)
+
+
+def _cell(cell: NotebookNode) -> Markup:
+    if cell.cell_type == "markdown":
+        return _markdown(cell.source)
+    # Code that the notebook hides only draws a picture.
+    hidden = cell.metadata.get("jupyter", {}).get("source_hidden") or not cell.source.strip()
+    code = Markup() if hidden else _code(cell.source)
+    return code + Markup().join(map(_output, cell.get("outputs", ())))
+
+
+def _code(source: str) -> Markup:
+    return Markup(highlight(source, PythonLexer(), HtmlFormatter(cssclass="code")))
+
+
+def _markdown(source: str) -> Markup:
+    tokens = MARKDOWN.parse(source)
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if before and before.type == "heading_open":  # The same anchors as JupyterLab's.
+            text = "".join(child.content for child in token.children or ())
+            before.attrSet("id", text.replace(" ", "-"))
+        if token.type == "fence" and token.info == "python":
+            token.type, token.content = "html_block", _code(token.content)
+    html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    return Markup(re.sub(r'(href="[^":#]+)\.ipynb(?=[#"])', r"\1.html", html))
+
+
+def _output(output: NotebookNode) -> Markup:
+    data: dict[str, Any] = output.get("data", {})
+    if "text/html" in data:
+        shown = Markup(data["text/html"])  # The page's policy stops scripts and remote images.
+    elif "image/png" in data:
+        image = Markup('<img src="data:image/png;base64,{}" alt="{}">')
+        shown = image.format(data["image/png"].strip(), data.get("text/plain", ""))
+    elif "text/markdown" in data:
+        shown = _markdown(data["text/markdown"])
+    else:
+        text = (
+            output.get("text") or data.get("text/plain") or "\n".join(output.get("traceback", ()))
+        )
+        shown = Markup("<pre>{}</pre>").format(re.sub(r"\x1b\[[\d;]*m", "", text))
+    return Markup('<div class="output">{}</div>').format(shown)
+
+
+def _colours() -> Markup:
+    light, dark = (
+        "\n".join(HtmlFormatter(style=style).get_token_style_defs(".code"))
+        for style in ("default", "github-dark")
+    )
+    media = "@media (prefers-color-scheme: {}) {{\n{}\n}}\n"
+    return Markup(media.format("light", light) + media.format("dark", dark))
+
+
+if __name__ == "__main__":
+    run(export)
