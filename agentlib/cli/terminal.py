@@ -81,7 +81,8 @@ class Printer:
 
     def finish(self, end: Stopped | None = None) -> None:
         self._end_step()
-        self.out.print()
+        if end:
+            self.out.print()
         if end and end.why:
             row(self.out, "Stopped", end.why, "red", limit=20 * LONGEST)
         if end and end.answer is not None:

@@ -1,0 +1,129 @@
+"""The person's side of a run in a terminal: questions, approvals and playing the model."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+from agentlib import Action, Agent, AgentError, Call, ModelError, ParseError, Run, parse_react
+from agentlib.cli.terminal import Printer, console, plain, row
+from agentlib.events import Asked, Stopped, Streamed
+from agentlib.messages import Request
+from agentlib.transcript import transcript
+
+
+def someone_there() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def confirm(question: str) -> bool:
+    console().print(f"{question} [y/N] ", end="", style="bold")
+    with suppress(EOFError):
+        return input().strip().lower() in ("y", "yes")
+    return False
+
+
+def approve(call: Call) -> bool:
+    """Only a person can say yes: text that was piped in cannot."""
+    if not someone_there():
+        row(console(), "Approve", f"{call.name} needs a yes, and there is nobody to ask.")
+        return False
+    row(console(), "Approve", str(call), "magenta", limit=None)
+    return confirm("  Run this call?")
+
+
+class Conversation:
+    def __init__(self, agent: Agent) -> None:
+        self.agent, self.out = agent, console()
+
+    def chat(self) -> None:
+        self.out.print(f"Tools: {', '.join(self.agent.tools) or 'none'}.")
+        self.out.print("Ask a question. /reset forgets the conversation, and /quit ends it.")
+        with suppress(EOFError, KeyboardInterrupt):
+            while (line := input("\n> ").strip()).lower() not in ("/quit", "quit", "/exit", "exit"):
+                try:
+                    if line.lower() == "/reset" and self.agent.memory is not None:
+                        self.agent.memory.reset()
+                        self.out.print("Forgotten.")
+                    elif line:
+                        self.ask(line)
+                except AgentError as error:
+                    row(self.out, "Error", str(error), "red")
+
+    def ask(self, question: str) -> Run:
+        """Print a run as it happens. Where it lacks a reply, the person can write one."""
+        events: Iterable[Streamed] = self.agent.events(question)
+        printer, playing = Printer(self.out), self.agent.model.human
+        row(self.out, "Question", question)
+        first = True
+        with suppress(KeyboardInterrupt):
+            while isinstance((run := self._follow(events, printer)).pending, Asked):
+                if not playing:
+                    self._explain_miss(run, printer)
+                    if not (someone_there() and confirm("\nWrite the model's reply yourself?")):
+                        return run
+                reply = self._play(run.pending, whole=first)
+                playing, first, printer.step = True, False, 0
+                # A resumed run begins with the events that are already on the screen.
+                events = islice(
+                    self.agent.resume_events(run, reply=reply), len(run.events) - 1, None
+                )
+        run = self._run()
+        printer.show(run.events[-1])
+        return run
+
+    def _run(self) -> Run:
+        run = self.agent.last_run
+        assert run is not None
+        return run
+
+    def _follow(self, events: Iterable[Streamed], printer: Printer) -> Run:
+        waiting = self.out.status("Waiting for the model")
+        try:
+            for event in events:
+                waiting.stop()
+                if not isinstance(event, Stopped):
+                    printer.show(event)
+                if isinstance(event, Asked) and self.agent.model.live and self.out.is_terminal:
+                    waiting.start()
+        except ModelError:
+            waiting.stop()
+            printer.finish()
+            raise
+        finally:
+            waiting.stop()
+        return self._run()
+
+    def _explain_miss(self, run: Run, printer: Printer) -> None:
+        cause = run.why.rpartition("\n\nTo go on")[0] or run.why  # The rest is for notebooks.
+        ways = (
+            "To go on, do one of these:\n"
+            "  - run the recorded example: agentlib ask --example travel\n"
+            "  - be the model yourself: add --model human\n"
+            "  - use a live model: add --model ollama:qwen3, for example"
+        )
+        printer.finish(Stopped(0, "unrecorded", why=f"{cause}\n\n{ways}"))
+
+    def _play(self, asked: Asked, whole: bool) -> str | Call:
+        request = asked.request
+        self.out.print(
+            "\nThe model is sent:" if whole else "\nThe model is also sent:", style="bold"
+        )
+        shown = request if whole else Request(asked.added, may_call=request.may_call)
+        self.out.print(plain(transcript(shown)), soft_wrap=True)
+        may_call = bool(request.tools) and request.may_call
+        how = ' To call a tool, write name(argument="value").' if may_call else ""
+        self.out.print(f"\nWrite its reply, then an empty line.{how}", style="bold", soft_wrap=True)
+        lines: list[str] = []
+        try:
+            lines.extend(iter(input, ""))
+        except EOFError:
+            if not lines:
+                raise ModelError("You are the model, and the input ended with no reply.") from None
+        text = "\n".join(lines)
+        if may_call and text.partition("(")[0].strip() in self.agent.tools:
+            with suppress(ParseError):
+                found = parse_react(f"ACTION: {text}", self.agent.tools.values())
+                if isinstance(found, Action):
+                    return Call(found.tool, found.args)
+        return text
