@@ -1,0 +1,91 @@
+"""A report as headed rows of plain text, for a terminal and for a notebook's text output."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from agentlib.display.html import plain
+from agentlib.stocks.evidence import Finding
+from agentlib.stocks.portfolio import Portfolio
+from agentlib.stocks.report import Report, stated
+from agentlib.stocks.wording import percent
+
+TOPICS = {
+    "info": "Price and valuation",
+    "returns": "Returns",
+    "risk": "Risk",
+    "financials": "The business",
+}
+UNCHECKED = "Its citations were checked, but its words may still be wrong: go by the findings."
+STEPS = "Its thoughts and its answer are unchecked, and play no part in the report."
+OUTSIDE = "Quoted from others. It plays no part in the findings or the opinion."
+
+
+class Section(NamedTuple):
+    title: str
+    rows: list[tuple[str, str]]
+
+
+def opening(report: Report) -> Iterator[Section]:
+    """The heading, the summary and the opinion."""
+    yield Section(report.title, [("Data", report.dateline), *(("Note", x) for x in report.notes)])
+    rows = [(side.title(), text) for side, texts in report.summary.items() for text in texts]
+    yield Section("Summary, written by Python", [("In all", report.tally), *rows])
+    if not (opinion := report.opinion):
+        yield Section("No opinion", [("Why", report.no_opinion)])
+        return
+    rows = [("Asked", report.investor.question), ("Investor", str(report.investor))]
+    rows += [("Verdict", opinion.verdict.upper())]
+    rows += [("Says", f"“{opinion.reason}”")] if opinion.reason else []
+    rows += [("Cites", f"({f.side}) {stated(f)} [{f.id}]") for f in opinion.cited]
+    rows += [("Checks", remark) for remark in [*remarks(report), UNCHECKED]]
+    yield Section(f"The model's opinion, {opinion.source}", rows)
+
+
+def remarks(report: Report) -> list[str]:
+    """What the checks did to the opinion."""
+    again = ["Its first reply failed the checks and was sent back."] * (len(report.attempts) > 1)
+    return [*again, *(report.opinion.left_out if report.opinion else [])]
+
+
+def detail(report: Report, explain: bool = False) -> Iterator[Section]:
+    """Every finding, and the headlines."""
+    for topic, title in TOPICS.items():
+        if found := [f for f in report.findings if f.topic == topic]:
+            yield Section(title, finding_rows(found, explain))
+    if headlines := report.evidence.headlines:
+        rows = [("Headline", f"{h.published} {h.publisher}: {h.title}") for h in headlines]
+        yield Section("Headlines", [("Note", OUTSIDE), *rows])
+
+
+def finding_rows(findings: Iterable[Finding], explain: bool = False) -> list[tuple[str, str]]:
+    rows = []
+    for finding in findings:
+        rows.append((finding.side.title(), f"{stated(finding)} [{finding.id}]"))
+        if explain:
+            rows.append(("", "\n".join(f"  {k}: {v}" for k, v in working(finding).items())))
+    return rows
+
+
+def working(finding: Finding) -> dict[str, str]:
+    return {
+        "Formula": finding.formula,
+        "Inputs": "; ".join(f"{name}: {value}" for name, value in finding.inputs.items()),
+        "Rule": finding.rule,
+        "Source": finding.source,
+        "Date": str(finding.date),
+    }
+
+
+def portfolio_tables(mix: Portfolio) -> dict[str, pd.DataFrame]:
+    holdings = mix.holdings.map(percent).rename(columns=lambda c: c.replace("_", " ").capitalize())
+    correlations = mix.correlations.map(lambda value: "–" if pd.isna(value) else f"{value:z.2f}")
+    return {"Holdings": holdings, "Correlation of daily returns": correlations}
+
+
+def as_text(sections: Iterable[Section]) -> str:
+    lines = []
+    for title, rows in sections:
+        lines += [title, *(f"  {label}: {text}" for label, text in rows)]
+    return plain("\n".join(lines))

@@ -1,0 +1,38 @@
+# The research agent. Every template is set here, so a change to the defaults cannot reach it.
+system: |
+  You research a stock by calling each of these tools once, in order:
+  {tools}
+
+  Reply with one THOUGHT and one ACTION, then wait for the OBSERVATION.
+  After the last tool, reply FINAL ANSWER: Research complete.
+examples:
+  - "QUESTION: Research ZZZ."
+  - |
+    THOUGHT: I start with the price and valuation.
+    ACTION: stock_info(ticker="ZZZ")
+  - "OBSERVATION: Example Corp (ZZZ). The close was 40.00 USD."
+  - |
+    THOUGHT: Next I need its returns.
+    ACTION: stock_returns(ticker="ZZZ")
+  - "OBSERVATION: It returned 4.0% over one year."
+  - |
+    THOUGHT: Next I need its risk.
+    ACTION: stock_risk(ticker="ZZZ")
+  - "OBSERVATION: Volatility was 22.0% over one year."
+  - |
+    THOUGHT: Last, I need its financials.
+    ACTION: stock_financials(ticker="ZZZ")
+  - "OBSERVATION: Unknown. There are no financial statements."
+  - |
+    THOUGHT: I have called all four tools.
+    FINAL ANSWER: Research complete.
+question: |
+  QUESTION: {question}
+  (Today is {today}. Step {step} of {max_steps}.)
+observation: "OBSERVATION: {observation}"
+unreadable: "OBSERVATION: {problem}"
+next: "(Step {step} of {max_steps}.)"
+repeat: You have called that tool already. Call one that you have not, or give your FINAL ANSWER.
+arguments: "Write the whole ACTION, with a value for each argument: {tool}"
+answer: "Now write FINAL ANSWER: Research complete."
+wrap_up: "You cannot use any more tools. Write FINAL ANSWER: Research complete."
