@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from agentlib import Agent, Call, Memory, Tool, get_model
 from agentlib.errors import FileError, UsageError
@@ -16,6 +16,7 @@ from agentlib.templates import read_yaml
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 Count = Annotated[int, Field(strict=True, gt=0)]
+Day = Annotated[date, BeforeValidator(lambda given: date.fromisoformat(str(given)))]
 
 
 class Config(BaseModel):
@@ -28,7 +29,7 @@ class Config(BaseModel):
     instructions: str = Field("", description="text")
     tools: str | list[str] = Field([], description="a Python file, or a list of them")
     prompts: str | dict[str, Any] = Field({}, description="a YAML file, or templates by name")
-    today: date | None = Field(None, description="a date such as 2026-10-01")
+    today: Day | None = Field(None, description="a date such as 2026-10-01")
     max_steps: Count = Field(10, description="a whole number, 1 or more")
     budget: Count = Field(100_000, description="a whole number of tokens, 1 or more")
     max_observation: Count = Field(8000, description="a whole number of characters, 1 or more")

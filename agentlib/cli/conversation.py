@@ -63,13 +63,14 @@ class Conversation:
                     if not (someone_there() and confirm("\nWrite the model's reply yourself?")):
                         return run
                 reply = self._play(run.pending, whole=first)
-                playing, first, printer.step = True, False, 0
+                playing, first = True, False
                 # A resumed run begins with the events that are already on the screen.
                 events = islice(
                     self.agent.resume_events(run, reply=reply), len(run.events) - 1, None
                 )
         run = self._run()
-        printer.show(run.events[-1])
+        cut = Stopped(0, "interrupted", why="You interrupted the run.")
+        printer.show(cut if run.stop_reason == "interrupted" else run.events[-1])
         return run
 
     def _run(self) -> Run:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from agentlib.events import Decided, Observed, Parsed, Replied, Stopped, Streamed
+from agentlib.events import Asked, Decided, Observed, Parsed, Replied, Stopped, Streamed
 from agentlib.messages import Source, Usage
 
 LONGEST = 2000  # Characters shown of one thought, call or result. An answer is shown whole.
@@ -60,8 +60,9 @@ class Printer:
 
     def show(self, event: Streamed) -> None:
         match event:
-            case Replied(step, reply):
+            case Asked(step):
                 self._begin(step)
+            case Replied(_, reply):
                 self.in_step += reply.usage
                 self.in_run += reply.usage
                 self.sources[reply.source] = None

@@ -83,6 +83,7 @@ class Compatible(Live):
         if not finish:
             raise Unfinished
         message["content"] = "".join(pieces)
+        message["reasoning_details"] = _joined(message.get("reasoning_details", ()))
         return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
 
 
@@ -147,6 +148,20 @@ def _extend(whole: Json, delta: Json) -> None:
         if piece:
             joins = isinstance(piece, str | list) and isinstance(whole.get(name), type(piece))
             whole[name] = whole[name] + piece if joins else piece
+
+
+def _joined(details: Iterable[Json]) -> list[Json]:
+    """OpenRouter streams one signed block of reasoning as many, and wants it back as one."""
+    blocks: list[Json] = []
+    for detail in details:
+        field = detail.get("type", "").removeprefix("reasoning.")
+        alike = blocks and all(blocks[-1].get(k) == detail.get(k) for k in ("type", "index"))
+        if alike and field in ("text", "summary"):
+            _extend(blocks[-1], {field: detail.get(field)})
+            blocks[-1] |= {name: value for name, value in detail.items() if value and name != field}
+        else:
+            blocks.append(detail)
+    return blocks
 
 
 def _add_fragment(calls: list[Json], fragment: Json) -> None:

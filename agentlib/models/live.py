@@ -82,7 +82,9 @@ class Live(Model):
         begun = False
         try:
             with self._post(body) as events:
-                begun = True
+                # A page that asks you to sign in to the wifi is not a stream that broke.
+                kind = events.response.headers.get("content-type", "")
+                begun = not kind.startswith(("text/html", "application/json"))
                 response = yield from self.gather(events)
             reply = self._finish(response)
         except Exception as error:

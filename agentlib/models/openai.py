@@ -44,7 +44,7 @@ class OpenAI(Live):
         return Reply(text, with_ids(calls), "length" if cut else "end", usage, bound=bound)
 
     def gather(self, events: Iterable[Json]) -> Generator[str, None, Json]:
-        items = []
+        items: list[Json] = []
         for event in events:
             match event["type"]:
                 case "response.output_text.delta":
@@ -52,7 +52,11 @@ class OpenAI(Live):
                 case "response.output_item.done":
                     items.append(event["item"])
                 case "response.completed" | "response.incomplete" | "response.failed":
-                    return {**event["response"], "output": event["response"].get("output") or items}
+                    # The reasoning to send back is that of its own event, not the copy here.
+                    own = {item.get("id"): item for item in items if item["type"] == "reasoning"}
+                    output = event["response"].get("output") or items
+                    output = [own.get(item.get("id", ""), item) for item in output]
+                    return {**event["response"], "output": output}
                 case "error":
                     raise Reported(event)
         raise Unfinished

@@ -1,0 +1,130 @@
+import traceback
+
+import httpx2
+import pytest
+
+from agentlib import Agent, Message, ModelError, tool
+from agentlib.messages import Request
+
+ASK = Request((Message("user", "Hello"),))
+
+
+def problem(message, **more):
+    return {"error": {"message": message, **more}}
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "sentence"),
+    [
+        (401, problem("Who are you?"), "rejected the key in api_key. Copy it again"),
+        (400, [problem("API key not valid.")], "rejected the key"),
+        (403, problem("Not for you."), "does not allow you.*permissions"),
+        (
+            404,
+            problem("model 'tiny' not found"),
+            "no model named tiny.*(ollama pull tiny|spelling)",
+        ),
+        (404, problem("model: tiny", type="not_found_error"), "no model named tiny"),
+        (404, {"detail": "Not Found"}, "no such model or API.*address"),
+        (429, problem("None left.", code="insufficient_quota"), "no credit or quota.*billing"),
+        (400, problem("Your credit balance is too low."), "no credit or quota"),
+        (402, {}, "no credit or quota"),
+        (429, problem("Slow down."), 'rate limit. Wait a minute.*said: "Slow down."'),
+        (400, problem("prompt is too long: 9 > 8"), "too long.*memory window"),
+        (400, {"error": "tiny does not support tools"}, 'style="react"'),
+        (400, problem("Unknown field."), "rejected the request.*Unknown field"),
+        (529, problem("Overloaded"), "failed while answering.*try again"),
+    ],
+)
+def test_a_refused_request_gets_a_cause_and_a_cure(provider, send, status, body, sentence):
+    provider.sends(body, status)
+    with pytest.raises(ModelError, match=sentence):
+        send(provider.model(), ASK)
+
+
+def test_a_server_that_is_not_running(provider, send):
+    provider.queue.append(httpx2.ConnectError("refused"))
+    cure = "ollama serve" if provider.kind == "ollama" else "Check your connection"
+    with pytest.raises(ModelError, match=f"Cannot reach.*provider.test.*{cure}"):
+        send(provider.model(), ASK)
+
+
+def test_a_timeout(provider, send):
+    provider.queue.append(httpx2.ReadTimeout("slow"))
+    with pytest.raises(ModelError, match="timed out.*3 seconds.*AGENTLIB_TIMEOUT"):
+        send(provider.model(timeout=3), ASK)
+
+
+def test_the_sdk_retries_a_brief_failure(provider):
+    provider.queue.append(httpx2.Response(429, headers={"retry-after-ms": "1"}))
+    provider.says("Hello")
+    assert provider.model(max_retries=2).complete(ASK).text == "Hello"
+
+
+@pytest.mark.parametrize("then", [None, httpx2.ReadError("reset"), httpx2.RemoteProtocolError("")])
+def test_a_stream_that_breaks_gives_no_reply(provider, then):
+    provider.streams(provider.forms("Paying.", ("pay", {"sum": 1}))[1][:-1], then)
+    with pytest.raises(ModelError, match="broke off.*try again"):
+        list(provider.model().stream(ASK))
+
+
+def test_an_error_inside_a_good_status(provider):
+    body = {"type": "error", **problem("Too busy.", type="rate_limit_error")}
+    provider.sends(body)
+    provider.streams([*provider.forms("Hi")[1][:2], body])
+    with pytest.raises(ModelError, match="rate limit.*Too busy"):
+        provider.model().complete(ASK)
+    with pytest.raises(ModelError, match="rate limit.*Too busy"):
+        list(provider.model().stream(ASK))
+
+
+@pytest.mark.parametrize(
+    "content", [{"html": "<p>Sign in</p>"}, {"json": {}}, {"json": []}, {"json": {"choices": None}}]
+)
+def test_a_response_that_is_no_reply(provider, send, content):
+    provider.queue.append(httpx2.Response(200, **content))
+    with pytest.raises(ModelError, match="could not be read as a reply.*address"):
+        send(provider.model(), ASK)
+
+
+def test_the_steps_so_far_are_kept_and_can_be_resumed(provider):
+    @tool
+    def roll() -> int:
+        """Roll a die."""
+        return 4
+
+    provider.says("", ("roll", {}))
+    provider.sends({}, 429)
+    provider.says("A four.")
+    agent = Agent(provider.model(), [roll], style="native")
+    with pytest.raises(ModelError) as caught:
+        agent.run("Roll.")
+    assert caught.value.run.steps[0].observations[0].text == "4"
+    assert agent.resume(caught.value.run).answer == "A four."
+
+
+@pytest.mark.parametrize("status", [200, 400, 401, 500])
+@pytest.mark.parametrize("echo", ["{0}", "Bearer {0}.", "key={0}&x", "{0:.16}...", "sk-****Lp9v"])
+def test_a_key_that_the_server_echoes_is_nowhere_in_the_error(provider, send, status, echo):
+    body = {"type": "error", **problem(f"Bad key {echo.format(provider.key)} here")}
+    provider.queue.append(
+        lambda sent: (
+            provider.sse([body])
+            if status == 200 and sent.get("stream")
+            else httpx2.Response(status, json=body)
+        )
+    )
+    model = provider.model()
+    with pytest.raises(ModelError, match=r"Bad key.*\[key\] here") as caught:
+        send(model, ASK)
+    error = caught.value
+    assert error.__cause__ is None and error.__context__ is None
+    shown = f"{traceback.format_exception(error)} {model!r} {vars(model)} {model.settings}"
+    assert "Zq81" not in shown and "Lp9v" not in shown
+
+
+def test_a_password_in_the_address_is_not_shown(provider):
+    provider.queue.append(httpx2.ConnectError("https://me:hunter2@provider.test"))
+    with pytest.raises(ModelError) as caught:
+        provider.model(base_url="https://me:hunter2@provider.test/hunter2").complete(ASK)
+    assert "hunter2" not in str(caught.value)

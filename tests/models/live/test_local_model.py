@@ -1,0 +1,53 @@
+"""The three protocols against a real model. Set AGENTLIB_TEST_OLLAMA to a model's id to run it."""
+
+import os
+
+import pytest
+from pydantic import BaseModel
+
+from agentlib import Message, get_model, tool
+from agentlib.messages import Request
+
+MODEL = os.environ.get("AGENTLIB_TEST_OLLAMA")
+pytestmark = pytest.mark.skipif(not MODEL, reason="set AGENTLIB_TEST_OLLAMA to a local model's id")
+
+
+@tool
+def get_weather(city: str) -> str:
+    """Get the weather in a city."""
+    return f"It is 23 degrees in {city}."
+
+
+class Capital(BaseModel):
+    city: str
+
+
+@pytest.fixture(params=["ollama", "openai", "anthropic"])
+def model(request):
+    url = "http://127.0.0.1:11434" + ("" if request.param == "anthropic" else "/v1")
+    model = get_model(f"{request.param}:{MODEL}", base_url=url, timeout=300)
+    # Hosted models reject a temperature, but this one needs it to be repeatable.
+    body = model.body
+    model.body = lambda *args: body(*args) | {"temperature": 0}
+    return model
+
+
+def test_a_call_and_its_result(model, send):
+    turns = (Message("user", "What is the weather in Oslo?"),)
+    reply = send(model, Request(turns, (get_weather.schema,)))
+    (call,) = reply.calls
+    assert (call.name, call.args, reply.stop) == ("get_weather", {"city": "Oslo"}, "tool_calls")
+    assert reply.usage.input > 0 and reply.usage.output > 0
+    turns += (reply.message, Message("tool", get_weather(**call.args), call_id=call.id))
+    answer = send(model, Request(turns, (get_weather.schema,)))
+    assert "23" in answer.text and answer.stop == "end"
+
+
+def test_structured_output(model):
+    reply = model("What is the capital of France? Reply in JSON.", schema=Capital)
+    assert Capital.model_validate_json(reply.text).city == "Paris"
+
+
+def test_a_reply_that_is_cut_short(model):
+    model.max_tokens = 3
+    assert model("Count from one to fifty.").stop == "length"
