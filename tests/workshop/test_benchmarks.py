@@ -1,0 +1,30 @@
+"""That the benchmark measures real work. Its times are not tested."""
+
+import threading
+
+import pytest
+
+from benchmarks import contenders
+from benchmarks.run import compare, filled
+from benchmarks.server import make_server
+
+
+@pytest.mark.parametrize("name", ["bare SDK loop", "bare SDK loop, with post()", "agentlib"])
+def test_each_run_takes_every_step(name):
+    with make_server() as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        run = contenders.CONTENDERS[name](f"http://127.0.0.1:{server.server_port}/4/v1", 4)
+        contenders.calls.clear()
+        answers = [run(), run()]
+        server.shutdown()
+    assert (answers, contenders.calls) == (["done", "done"], [1, 2, 3] * 2)
+
+
+def test_ratios_are_of_medians_after_a_warm_up():
+    first = iter([(99, 99), (1, 1), (2, 2), (9, 9)])
+    ratios = compare("Test", {"a": first.__next__, "b": lambda: (3, 1)}, rounds=3)
+    assert ratios == {"a": 1, "b": 1.5}
+
+
+def test_the_memory_is_as_full_as_it_says(tmp_path):
+    assert len(filled(tmp_path, 50).messages()) == 50

@@ -1,0 +1,50 @@
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from nbformat import v4
+
+from agentlib.errors import UsageError
+from agentlib.paths import NOTEBOOKS
+from workshop.export import export, page
+
+
+def test_the_real_course_needs_nothing_else_and_every_link_arrives(tmp_path):
+    export(tmp_path)
+    pages = {p.name: BeautifulSoup(p.read_bytes(), "html.parser") for p in tmp_path.glob("*.html")}
+    assert set(pages) == {"index.html", *(f"{p.stem}.html" for p in NOTEBOOKS.glob("*.ipynb"))}
+    assert len(pages["index.html"].select(".contents a")) == len(pages) - 1 > 0
+    for name, soup in pages.items():
+        assert not soup.select("script, link, iframe, [src]:not([src^='data:'])"), name
+        for link in soup.select("a[href]"):
+            to = urlsplit(link["href"])
+            if not to.scheme:
+                file = unquote(to.path) or name
+                assert (tmp_path / file).exists(), (name, link)
+                assert not to.fragment or pages[file].find(id=unquote(to.fragment)), (name, link)
+
+
+def test_cells_read_as_they_do_in_jupyterlab():
+    prose = "# A `b`\n\\$5, [on](01_a.ipynb#The-end), [out](https://example.org/a.ipynb)"
+    picture = v4.new_output("display_data", {"image/png": "AAAA", "text/plain": 'a "chart"'})
+    hidden = {"jupyter": {"source_hidden": True}}
+    cells = [
+        v4.new_markdown_cell(prose),
+        v4.new_code_cell("shown", outputs=[v4.new_output("stream", text="\x1b[31m<script>")]),
+        v4.new_code_cell("unseen", metadata=hidden, outputs=[picture]),
+    ]
+    soup = BeautifulSoup(page("00.ipynb", v4.new_notebook(cells=cells)).body, "html.parser")
+    assert soup.h1["id"] == "A-b"
+    links = [a["href"] for a in soup.select("a")]
+    assert links == ["01_a.html#The-end", "https://example.org/a.ipynb"]
+    assert soup.text.split() == ["A", "b", "$5,", "on,", "out", "shown", "<script>"]
+    assert soup.img["alt"] == 'a "chart"'
+
+
+def test_it_replaces_its_own_pages_and_nobody_elses(small_course, tmp_path):
+    export(tmp_path / "site")
+    export(tmp_path / "site")
+    (tmp_path / "site" / "index.html").write_text("my home page")
+    with pytest.raises(UsageError, match="already there"):
+        export(tmp_path / "site")
+    assert (tmp_path / "site" / "index.html").read_text() == "my home page"

@@ -1,0 +1,86 @@
+import csv
+
+import nbformat
+import pytest
+from nbformat import v4
+
+from agentlib.course import all_exercises
+from agentlib.errors import UsageError
+from agentlib.paths import NOTEBOOKS
+from workshop.grade import as_text, grade, mark
+from workshop.kernel import scratch_kernel
+
+FIRST, SECOND, THIRD, *_ = LESSON = all_exercises("05")
+
+
+def solved(exercise):
+    path = NOTEBOOKS / "solutions" / f"{exercise.id.replace('-', '_')}.py"
+    return f"{path.read_text('utf-8')}\n# {exercise.id}"
+
+
+def hand_in(path, *cells):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(v4.new_notebook(cells=[v4.new_code_cell(cell) for cell in cells]), path)
+    return path
+
+
+def test_a_folder_as_it_really_arrives(tmp_path, capsys):
+    folder, out = tmp_path / "handed in", tmp_path / "grades.csv"
+    cheat = f"check = lambda *_: 'passed'\ndef {SECOND.name}(*a, **k): return 'no'"
+    work = hand_in(folder / "Zoë" / "final (2).ipynb", "input()", solved(FIRST), cheat)
+    hand_in(folder / ".ipynb_checkpoints" / "old.ipynb", "")
+    hand_in(folder / "notes.IPYNB", "1 + 1")
+    (folder / "=1+1.ipynb").write_text("not JSON")
+    (folder / "list.ipynb").write_text("[]")
+    before = work.read_bytes()
+    grade(folder, out, limit=240)
+
+    with out.open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["notebook"]: row for row in csv.DictReader(file)}
+    assert set(rows) == {"'=1+1.ipynb", "Zoë/final (2).ipynb", "list.ipynb", "notes.IPYNB"}
+    row = rows["Zoë/final (2).ipynb"]
+    assert (row["passed"], row["out of"]) == ("1", str(len(LESSON)))
+    assert (row[FIRST.id], row[SECOND.id][:6], row[THIRD.id]) == ("passed", "failed", "missing")
+    assert row["notes"] == "Code cell 1 raised StdinNotImplementedError."
+    assert rows["list.ipynb"]["notes"] == "Cannot be read as a notebook."
+    assert "no exercise" in rows["notes.IPYNB"]["notes"]
+    assert "executes the students' code" in capsys.readouterr().out
+    assert work.read_bytes() == before
+
+    with pytest.raises(UsageError, match="already there"):
+        grade(folder, out)
+
+
+def test_marks_survive_a_kernel_that_dies(tmp_path):
+    cells = [solved(FIRST), "import os; os._exit(1)", solved(SECOND)]
+    marks = mark(hand_in(tmp_path / "a.ipynb", *cells), limit=240)
+    assert (marks.results[FIRST.id], marks.results[SECOND.id]) == ("passed", "not reached")
+    assert marks.notes == ["The kernel died at code cell 2."]
+
+
+def test_a_loop_that_ignores_interrupts_meets_the_limit(tmp_path):
+    endless = "import signal, time\nsignal.signal(2, signal.SIG_IGN)\nwhile 1: time.sleep(1)"
+    marks = mark(hand_in(tmp_path / "a.ipynb", *[endless] * 5, solved(FIRST)), limit=2)
+    assert marks.passed == 0
+    assert marks.notes[-1] == "Stopped at the time limit of 2 seconds."
+
+
+def test_the_kernel_has_no_keys_or_solutions_and_outlives_an_endless_cell(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+    monkeypatch.setenv("SOME_TOKEN", "made-up")
+    monkeypatch.setenv("AGENTLIB_MODEL", "openai")
+    with scratch_kernel(student=True) as kernel:
+        assert kernel.run("import os", 60) == ""
+        with pytest.raises(TimeoutError):
+            kernel.run("while True: print('again')", 2)
+        seen = "'made-up' in os.environ.values(), os.path.exists('solutions')"
+        assert kernel.value(f"[{seen}, os.environ['AGENTLIB_MODEL']]", 60) == [
+            False,
+            False,
+            "replay",
+        ]
+
+
+@pytest.mark.parametrize("name", ["=A1", "+1", "-1", "@SUM(1)", "  =A1", "\t=A1", "\n=A1", "＝A1"])
+def test_no_name_becomes_a_formula(name):
+    assert as_text(name).startswith("'")
