@@ -11,11 +11,12 @@ from typing import Any
 from markupsafe import Markup
 
 from agentlib.display.html import brief, plain, shared
-from agentlib.display.runs import RunView, reply_view
+from agentlib.display.runs import RunView, draw, reply_view
 from agentlib.display.view import Static, View, note
 from agentlib.errors import Unrecorded, UsageError
 from agentlib.messages import Reply
 from agentlib.models.base import Model
+from agentlib.models.replay import Replay
 from agentlib.run import Run
 
 MOST = 64  # Combinations.
@@ -98,7 +99,7 @@ class Variations(View):
         self.views: dict[Choice, View] = {}
         self.missing: set[Choice] = set()
         self.first = (0,) * len(controls)
-        self.replayed = hasattr(model, "recording")
+        self.replayed = isinstance(model, Replay)
         self.result(self.first)
         if self.replayed:
             sizes = [len(control.values) for control in controls]
@@ -115,7 +116,7 @@ class Variations(View):
                 try:
                     value = self.fn(**values)
                 except Unrecorded as miss:
-                    value = note(miss, label="Not recorded")
+                    value = Static(draw("not_recorded", str(miss)), plain(miss))
                     self.missing.add(choice)
             parts = value if isinstance(value, tuple) else (value,)
             if any(isinstance(part, Run) and part.stop_reason == "unrecorded" for part in parts):

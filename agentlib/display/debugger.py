@@ -38,11 +38,11 @@ class Debugger(Stepper):
         super().__init__(run)
         self.step = button("Run the next step", lambda: self._try(self._go_on, 1), primary=True)
         self.finish = button("Run to the end", lambda: self._try(self._go_on, None))
-        self.menu = classed(row(), "al-right")
+        self.menu = row()
         self.offer, self.form, self.beside = row(), classed(w.VBox(), "al-form"), w.HTML()
-        always = [self.step, self.finish, self.edit_reply, self.edit_seen, self.menu]
+        always = [self.step, self.finish, self.edit_reply, self.edit_seen]
         self.buttons = row(self.offer, *always)
-        self.tray.children = [self.buttons, self.form, self.message]
+        self.tray.children = [self.menu, self.buttons, self.form, self.message]
         self.widget.children = [*self.widget.children, self.beside]
         self._settle()
 
@@ -156,11 +156,13 @@ class Debugger(Stepper):
             self._resume(name, **where, **form.change())
 
         self._open([title, *menu, *form.widgets], "Run on from here", send)
+        form.text.focus()
 
     def _open(self, widgets: list[Any], verb: str, send: Callable[[], None]) -> None:
         buttons = row(self._button(verb, send, primary=True), button("Cancel", self._cancel))
         self.form.children = [*widgets, buttons]
         show(self.form, True)
+        show(self.buttons, False)
 
     def _cancel(self) -> None:
         self._close_form()
@@ -169,3 +171,4 @@ class Debugger(Stepper):
     def _close_form(self) -> None:
         self.form.children = []
         show(self.form, False)
+        show(self.buttons, True)

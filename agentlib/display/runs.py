@@ -90,9 +90,7 @@ def compare(a: Run, b: Run, labels: tuple[str, str] = ("Before", "After")) -> Vi
     pairs = list(zip_longest(a.steps, b.steps))
     alike = [a.question == b.question and _gist(x) == _gist(y) for x, y in pairs]
     same = [*alike, False].index(False)
-    shared = {0: "", 1: "Step 1 is the same in both."}.get(
-        same, f"Steps 1 to {same} are the same in both."
-    )
+    shared = f"Both runs are the same up to the end of step {same}." if same else ""
     lines = [shared] if shared else []
     for label, run in zip(labels, (a, b), strict=True):
         lines += [f"--- {plain(label)}: {plain(run.question)}", *_written(run, skip=same)]

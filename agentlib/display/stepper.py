@@ -55,6 +55,8 @@ class Stepper:
             self.go(step or len(run.steps))
         self.foot.value = draw("foot", run)
         show(self.toolbar, run.steps)
+        for control in self.play, self.slider:
+            show(control, run.steps[1:])
         self.redraw()
 
     def redraw(self) -> None:

@@ -31,7 +31,7 @@ def _aside(text: str) -> Row:
 
 
 def _rows(step: Step) -> Iterator[Row]:
-    raw = ""
+    raw, cut = "", list[Row]()
     for event in step.events:
         match event:
             case Replied(reply=reply):
@@ -44,13 +44,18 @@ def _rows(step: Step) -> Iterator[Row]:
                 if event.problem:
                     yield Row("plain", "Reply", raw or "(empty)", "could not be read")
                 if event.cut:
-                    yield _aside("The model wrote on past its turn, and that part was cut.")
+                    cut = [_aside(f"Cut, as the model wrote past its turn: {brief(event.cut, 60)}")]
                 if event.answer is not None:
                     yield _aside("No tool is called: the model gives its answer.")
+                if not event.calls:
+                    yield from cut
+                    cut = []
             case Called():
                 if event.reasoning:
                     yield Row("thought", "Reason", event.reasoning)
                 yield Row("action", "Action", str(event.call))
+                yield from cut
+                cut = []
             case Decided():
                 yield _aside(f"The call was {'approved' if event.approved else 'denied'}.")
             case Observed(error=True):
@@ -71,7 +76,8 @@ def summary(step: Step) -> str:
     ]
     if done or step.calls:
         return "; ".join(done) or brief(step.calls[0])
-    return "the answer" if step.answer is not None else "no action"
+    parsed = step.exchanges[-1].parsed
+    return "gives the answer" if parsed and parsed.answer is not None else "no action"
 
 
 def facts(run: Run) -> str:

@@ -1,0 +1,229 @@
+"""The stepper and the debugger, used as a learner uses them."""
+
+import pytest
+from playwright.sync_api import expect
+
+SETUP = '''
+from pathlib import Path
+from agentlib import Agent, Call, Reply, get_model, tool
+from agentlib.display import compare, debug, diagram, variations, watch
+from agentlib.messages import Usage
+from agentlib.models.replay import Replay
+
+def add(a: int, b: int) -> int:
+    """Add two numbers."""
+    return a + b
+
+@tool(needs_approval=True)
+def pay(pounds: int) -> str:
+    """Pay a bill."""
+    return f"paid {pounds}"
+
+def agent(*replies, **options):
+    return Agent(get_model("scripted", replies=replies), [add, pay], **options)
+
+SUM = [
+    Reply("THOUGHT: First the small ones.\\nACTION: add(a=1, b=2)", usage=Usage(300, 20)),
+    Reply("THOUGHT: Now the big one.\\nACTION: add(a=3, b=40)\\nOBSERVATION: 99", usage=Usage(350, 25)),
+    Reply("THOUGHT: That is all.\\nFINAL ANSWER: It is 43.", usage=Usage(400, 10)),
+]
+'''
+
+
+def fill(notebook, label, text):
+    notebook.outputs.get_by_label(label).fill(text)
+
+
+def tab_to(notebook, name):
+    """Press Tab until the control with this text or label has the focus."""
+    focused = "(document.activeElement.labels?.[0] ?? document.activeElement).textContent.trim()"
+    for _ in range(25):
+        if notebook.page.evaluate(focused) == name:
+            return
+        notebook.page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reached {name}")
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_stepping_playing_and_looking_inside(lab, dark):
+    notebook = lab.run(SETUP, 'agent(*SUM).run("What is 1 + 2 + 40?")', dark=dark)
+    notebook.shows("It is 43.")
+    notebook.shows("First the small ones.")
+    notebook.button("Next →").click()
+    notebook.shows("Now the big one.")
+    notebook.lacks("First the small ones.")
+    notebook.button("Request").click()
+    notebook.shows("OBSERVATION: 3")
+    notebook.button("Reply").click()
+    notebook.shows("never used")
+    notebook.button("Tokens").click()
+    notebook.shows("step 2 read 350 and wrote 25")
+    notebook.button("← Back").click()
+    notebook.shows("step 1 read 300 and wrote 20")
+    for _ in range(2):  # The second time, it starts again from the first step.
+        notebook.button("Play").click()
+        expect(notebook.button("Pause")).to_be_visible()
+        notebook.shows("Step 3 of 3")
+        expect(notebook.button("Play")).to_be_visible()
+    frame = notebook.outputs.locator(".al-frame")
+    assert frame.evaluate("frame => frame.scrollWidth <= frame.clientWidth")
+
+
+def test_editing_makes_a_branch_and_keeps_the_original(lab):
+    notebook = lab.run(SETUP, 'agent(*SUM, "FINAL ANSWER: It is 500.").run("Add them")')
+    notebook.button("Next →").click()
+    notebook.shows("Step 2 of 3")
+    notebook.button("Edit the observation").click()
+    fill(notebook, "What the model is told", "500")
+    notebook.button("Run on from here").click()
+    notebook.shows("Both runs are the same up to the end of step 1.")
+    expect(notebook.text("It is 500.")).to_have_count(2)
+    expect(notebook.text("It is 43.")).to_have_count(1)
+    notebook.outputs.get_by_label("Showing").select_option(label="Original")
+    notebook.lacks("It is 500.")
+    notebook.shows("It is 43.")
+
+
+def test_being_the_model_after_a_miss_by_keyboard_alone(lab):
+    notebook = lab.run(SETUP, 'Agent(Replay("nothing"), [add]).run("What is 20 + 22?")')
+    keys = notebook.page.keyboard
+    notebook.shows("No recording matches")
+    notebook.button("Step").focus()
+    tab_to(notebook, "Be the model")
+    keys.press("Enter")
+    for reply, result in [("ACTION: add(a=20, b=22)", "OBSERVATION: 42"), ("FINAL: Forty-two", "")]:
+        notebook.shows("This is all that a model would see")
+        tab_to(notebook, "The model's reply")
+        keys.type(reply)
+        tab_to(notebook, "Send the reply")
+        keys.press("Enter")
+        if result:
+            notebook.shows(result)
+    notebook.shows("replies written by you")
+    expect(notebook.outputs.locator(".al-answer")).to_contain_text("Forty-two")
+    expect(notebook.button("Next →")).to_be_focused()
+    keys.press("Shift+Tab")
+    keys.press("Space")
+    notebook.shows("Step 1 of 2")
+    for _ in range(3):
+        keys.press("Tab")
+    keys.press("ArrowRight")
+    notebook.shows("Step 2 of 2")
+
+
+def test_being_the_model_with_native_calls(lab):
+    notebook = lab.run(SETUP, 'Agent(get_model("human"), [add], style="native").run("Add up")')
+    notebook.outputs.get_by_label("Start from").select_option(label="a call to add")
+    expect(notebook.outputs.get_by_label("Its tool calls")).to_have_value('add {"a": 0, "b": 0}')
+    fill(notebook, "Its tool calls", "add(1, 2)")
+    notebook.button("Send the reply").click()
+    notebook.shows("Write a call as a name and then JSON")
+    fill(notebook, "Its tool calls", 'add {"a": 1000, "b": 234}')
+    notebook.button("Send the reply").click()
+    notebook.shows("add(a=1000, b=234) → 1234")
+
+
+def test_approving_and_denying(lab):
+    replies = 'Call("pay", {"pounds": 5}), Call("pay", {"pounds": 900}), "Paid the first."'
+    notebook = lab.run(SETUP, f'agent({replies}, style="native").run("Pay my bills")')
+    notebook.lacks("paid 5")
+    notebook.button("Approve").click()
+    notebook.shows("pay(pounds=900) needs your approval")
+    notebook.shows("paid 5")
+    notebook.button("Deny").click()
+    notebook.shows("Paid the first.")
+    notebook.shows("The user denied this call")
+    notebook.lacks("paid 900")
+
+
+def test_one_step_at_a_time(lab):
+    notebook = lab.run(SETUP, 'debug(agent(*SUM), "Add them")')
+    notebook.button("Run the next step").click()
+    notebook.shows("Step 1 of 1")
+    notebook.shows("First the small ones.")
+    notebook.button("Run to the end").click()
+    notebook.shows("It is 43.")
+    notebook.lacks("Run the next step")
+
+
+def test_a_slow_run_fills_in_and_an_interrupt_keeps_its_steps(lab):
+    slow = '''
+import time
+def wait() -> str:
+    """Take a long time."""
+    time.sleep(600)
+model = get_model("scripted", replies=[SUM[0], "ACTION: wait()"])
+await watch(Agent(model, [add, tool(wait, timeout=600)]), "Add them")
+'''
+    notebook = lab.run(SETUP)
+    notebook.page.evaluate(
+        "source => jupyterapp.shell.currentWidget.model.sharedModel.addCell("
+        "{cell_type: 'code', source})",
+        slow,
+    )
+    notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    notebook.shows("wait()")
+    notebook.shows("Waiting for the tool…")
+    notebook.shows("First the small ones.")
+    notebook.command("notebook:interrupt-kernel")
+    notebook.shows("The run was interrupted")
+    notebook.shows("add(a=1, b=2) → 3")
+    notebook.lacks("Waiting for the tool…")
+    assert notebook.errors() == []
+
+
+def test_variations_follow_their_controls(lab):
+    cell = """
+def greet(name, loudly):
+    return f"hello {name}".upper() if loudly else f"hello {name}"
+variations(greet, get_model(), name=["Ada", "Alan"], loudly=[False, True])
+"""
+    notebook = lab.run(SETUP, cell)
+    notebook.shows("hello Ada")
+    notebook.outputs.get_by_label("Name").select_option(label="Alan")
+    notebook.outputs.get_by_label("Loudly").check()
+    expect(notebook.outputs.get_by_text("HELLO ALAN", exact=True)).to_be_visible()
+
+
+def test_hostile_text_stays_text(lab):
+    cell = """
+EVIL = "<script>document.title='x'</script><img src=/hostile> ![a](/hostile) $5 and $6 \\x1b[2J"
+run = agent(f"THOUGHT: {EVIL}\\nFINAL ANSWER: {EVIL}").run(EVIL)
+display(run, compare(run, run), Reply(EVIL))
+"""
+    notebook = lab.run(SETUP, cell)
+    for lens in "Request", "Reply", "Step":
+        notebook.button(lens).click()
+    expect(notebook.outputs.locator(".al-answer").filter(has_text="$5 and $6")).to_have_count(3)
+    assert notebook.outputs.locator("script, img, a, mjx-container").count() == 0
+
+
+def test_an_untrusted_notebook_keeps_its_look(lab):
+    """JupyterLab's sanitiser must pass every style, since that is how a saved lesson may open."""
+    from nbformat import v4, write
+
+    from agentlib.display import diagram, table, view_of
+
+    names = {}
+    exec(SETUP, names)
+    run = names["agent"](*names["SUM"]).run("From $5 to $6?")
+    views = [
+        view_of(run),
+        names["compare"](run, names["agent"]("FINAL ANSWER: No.").run("Another")),
+        diagram("Thought", "Action", "End", arrows=[("End", "Thought", "x"), ("Thought", "End")]),
+        table([{"a": 1, "b": "two"}]),
+    ]
+    pages = [str(view.html()) for view in views]
+    outputs = [v4.new_output("display_data", {"text/html": page}) for page in pages]
+    saved = v4.new_notebook(cells=[v4.new_code_cell(outputs=outputs)])
+    saved.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    write(saved, lab.folder / "untrusted.ipynb")
+    notebook = lab.open("untrusted.ipynb")
+    notebook.shows("From $5 to $6?")
+    shown = notebook.outputs.locator(".jp-RenderedHTML")
+    expect(notebook.outputs.locator(".jp-RenderedHTML.jp-mod-trusted")).to_have_count(0)
+    styles = """(shown, html) => [shown, new DOMParser().parseFromString(html, "text/html")].map(
+        root => [...root.querySelectorAll("[style]")].map(element => element.style.cssText))"""
+    for index, page in enumerate(pages):
+        kept, written = shown.nth(index).evaluate(styles, page)
+        assert kept == written

@@ -1,0 +1,47 @@
+import asyncio
+
+import pytest
+
+from agentlib import ModelError
+from agentlib.display import live, watch
+from agentlib.errors import UsageError
+
+ADD = "THOUGHT: Add them.\nACTION: add(a=1, b=2)"
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    displayed = []
+    monkeypatch.setattr("IPython.display.display", lambda value, **_: displayed.append(value))
+    monkeypatch.setattr(live, "PACE", 0)
+    return displayed
+
+
+def test_progress_draws_each_wait_and_the_reply_as_it_grows(agent, monkeypatch):
+    monkeypatch.setattr(live, "REDRAW", -1)
+    drawn = []
+    progress = live.Progress(lambda run, draft: drawn.append((len(run.steps), draft)))
+    for event in agent(ADD, "FINAL: 3").events("Sum", stream=True):
+        progress.add(event)
+    assert drawn[:3] == [(1, ""), (1, "THOUGHT: "), (1, "THOUGHT: Add ")]
+    assert drawn[-4:] == [(1, ""), (2, ""), (2, "FINAL: "), (2, "FINAL: 3")]
+
+
+def test_watch_shows_its_run_once(agent, shown):
+    run = asyncio.run(watch(agent(ADD, "FINAL: 3"), "Sum"))
+    assert run.answer == "3" and "Answer: 3" in shown[-1].text()
+    assert run._repr_mimebundle_() == live.BLANK
+
+
+def test_a_failure_leaves_the_steps_on_the_screen(agent, shown):
+    with pytest.raises(ModelError):
+        asyncio.run(watch(agent(ADD), "Sum"))
+    assert "Observation: 3" in shown[-1].text()
+
+
+def test_a_bad_question_does_not_show_the_run_before(agent, shown):
+    used = agent("FINAL: 3")
+    used.run("Sum")
+    with pytest.raises(UsageError):
+        asyncio.run(watch(used, ""))
+    assert len(shown) == 1
