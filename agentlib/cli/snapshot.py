@@ -20,7 +20,9 @@ def snapshot(
 
     name = str(folder)
     if name.lower() in ("sample", "yahoo"):
-        raise UsageError(f"{name!r} is the name of a built-in market. Call the folder something else.")
+        raise UsageError(
+            f"{name!r} is the name of a built-in market. Call the folder something else."
+        )
     if name.isalpha() and len(name) <= 5 and TICKER.fullmatch(name) and not folder.is_dir():
         raise UsageError(
             f"The last argument is the folder, and {name} looks like a ticker. "

@@ -64,7 +64,7 @@ def quarter_growth(view: View) -> Figure:
     if value is None:
         raise Absent("The source lacks it.")
     text = f"Revenue {change(value)} in the latest quarter, against a year before."
-    return _quoted(today, value, text, "the quarter's revenue / the same quarter's a year ago - 1")
+    return quoted(today, value, text, "the quarter's revenue / the same quarter's a year ago - 1")
 
 
 def profit_margin(view: View) -> Figure:
@@ -75,7 +75,7 @@ def profit_margin(view: View) -> Figure:
         if not (view.quote and (value := view.quote.profit_margin)):
             raise
         text = f"Profit margin was {percent(value)} over the last four quarters."
-        return _quoted(view.quote, value, text, "net income / revenue, over four quarters")
+        return quoted(view.quote, value, text, "net income / revenue, over four quarters")
 
 
 def gross_margin(view: View) -> Figure:
@@ -105,7 +105,7 @@ def debt_to_equity(view: View) -> Figure:
     _not_a_lender(view)
     if not view.statements and view.quote and (value := view.quote.debt_to_equity):
         text = f"Debt is {ratio(value)} times equity."
-        return _quoted(view.quote, value, text, "total debt / equity, at the latest quarter's end")
+        return quoted(view.quote, value, text, "total debt / equity, at the latest quarter's end")
     value = line(year := latest(view), "debt") / equity(year)
     text = f"Debt was {ratio(value)} times equity on {year.end}."
     return _figure(view, value, text, "total debt / equity", "debt", "equity")
@@ -178,10 +178,10 @@ def _not_a_lender(view: View) -> None:
     company(view)
     profile = view.security.profile
     # "Credit Services" holds both lenders and card networks. Only the second has a gross profit.
-    no_costs = not any(year.gross_profit for year in view.statements)
+    no_costs = view.statements and not any(year.gross_profit for year in view.statements)
     if _LENDERS.match(profile.industry) or (profile.sector.startswith("Financial") and no_costs):
         raise Absent("It means nothing for a bank, lender or insurer.")
-    if view.statements and no_costs and not profile.sector:
+    if no_costs and not profile.sector:
         raise Absent("It may be a bank, for which this means nothing: its industry is not known.")
 
 
@@ -209,5 +209,5 @@ def _figure(
     return Figure(value, text, formula, inputs, year.end, caveat, source)
 
 
-def _quoted(today: Quote, value: float, text: str, formula: str) -> Figure:
+def quoted(today: Quote, value: float, text: str, formula: str) -> Figure:
     return Figure(value, text, formula, {"as the source gives it": f"{value:.6g}"}, today.day)

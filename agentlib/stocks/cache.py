@@ -16,6 +16,8 @@ from agentlib.stocks.records import Record
 
 KIND, VERSION = "market cache", 1
 FRESH = timedelta(hours=1)
+# yfinance reports some of Yahoo's errors as "no data", so that answer is not kept for long.
+FRESH_IF_EMPTY = timedelta(minutes=5)
 Part = TypeVar("Part", bound=Record)
 
 
@@ -32,7 +34,7 @@ class Entry(Record, Generic[Part]):
 
     @property
     def fresh(self) -> bool:
-        return timedelta(0) <= now() - self.fetched < FRESH
+        return timedelta(0) <= now() - self.fetched < (FRESH if self.part else FRESH_IF_EMPTY)
 
 
 def load(kind: type[Part], key: str) -> Entry[Part] | None:

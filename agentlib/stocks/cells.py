@@ -6,10 +6,9 @@ A whole column is read one way. Where two ways fit and disagree, it is refused.
 import re
 from datetime import date, timedelta
 
-from dateutil.parser import parserinfo
-
 Column = dict[int, str]  # Line number -> cell.
-_MONTHS = parserinfo()
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _TIME = re.compile(r"[T ,]+\d{1,2}:\d\d.*$")
 _MONEY = re.compile(r"(?:US|[AC])?\$|[€£¥₹]|^[A-Z]{3}(?![a-z])|(?<![A-Za-z])[A-Z]{3}$")
 
@@ -55,13 +54,13 @@ def money_signs(column: Column) -> set[str]:
 
 
 def _date(cell: str, day_first: bool) -> date | None:
-    text = _TIME.sub("", cell[:60])
+    text = _TIME.sub("", cell[:60]).lower()
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):  # A spreadsheet's count of days.
         return date(1899, 12, 30) + timedelta(days=int(float(text)))
     if re.fullmatch(r"\d{8}", text):
         text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
     parts = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
-    parts = [part for part in parts if _MONTHS.weekday(part) is None]
+    parts = [part for part in parts if not part.startswith(_WEEKDAYS)]
     if len(parts) != 3:
         return None
     if len(parts[0]) == 4 and parts[0].isdigit():
@@ -71,7 +70,7 @@ def _date(cell: str, day_first: bool) -> date | None:
     else:
         day, month, year = parts
     try:
-        number = _MONTHS.month(month) or int(month)
+        number = _MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month)
         # A two-digit year is read as POSIX reads it: 69 is 1969, and 68 is 2068.
         century = (1900 if int(year) > 68 else 2000) if len(year) == 2 else 0
         found = date(century + int(year), number, int(day))

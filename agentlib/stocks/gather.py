@@ -5,7 +5,7 @@ from datetime import date
 from agentlib.stocks.evidence import Evidence
 from agentlib.stocks.findings import find
 from agentlib.stocks.metrics import METRICS, measure
-from agentlib.stocks.records import Security
+from agentlib.stocks.records import Security, Statement
 from agentlib.stocks.view import CURRENT, View, view
 from agentlib.stocks.wording import percent
 
@@ -35,7 +35,7 @@ def gather(
         closes=seen.closes,
         benchmark=index.prices if index else None,
         benchmark_name=index.security.profile.name if index else None,
-        statements=seen.statements,
+        statements=_statements(seen),
         statement_currency=profile.statement_currency,
         headlines=[] if seen.past else security.headlines,
         metrics={name: figures[name].value if name in figures else None for name in METRICS},
@@ -43,6 +43,14 @@ def gather(
         figures=figures,
         findings=find(seen, figures),
     )
+
+
+def _statements(seen: View) -> list[Statement]:
+    if seen.later_splits == 1:
+        return seen.statements
+    # Per-share lines may have been restated for a split that had not yet happened.
+    unknown = dict.fromkeys(("eps", "shares", "dividends_per_share"))
+    return [year.model_copy(update=unknown) for year in seen.statements]
 
 
 def _notes(seen: View, as_of: date | None) -> list[str]:

@@ -100,6 +100,8 @@ def _shares(tickers: list[str], weights: Weights) -> dict[str, float]:
         raise UsageError("A portfolio needs at least one holding.")
     if twice := [ticker for ticker in tickers if tickers.count(ticker) > 1]:
         raise UsageError(f"{twice[0]} is in the portfolio twice. Give it once, with one weight.")
+    if isinstance(weights, str):
+        raise UsageError("Give the weights as a list of numbers, such as [60, 40].")
     if isinstance(weights, Mapping):
         named = {as_ticker(tidy(ticker)): weight for ticker, weight in weights.items()}
         if len(named) != len(weights) or set(named) != set(map(as_ticker, tickers)):

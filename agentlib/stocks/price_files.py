@@ -28,6 +28,7 @@ HEADINGS = {
     "currency": "currency",
 }
 _BLANK = {"", "null", "nan", "na", "n/a", "#n/a", "none", "-", "--", "–", "—"}
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean|min|max|high|low):?")
 _SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "US$": "USD", "A$": "AUD", "C$": "CAD"}
 
 
@@ -70,7 +71,9 @@ def _security(text: str, path: Path, ticker: str) -> Security:
                 raise BadCell(line, columns["date"][line], problem)
     order = sorted(chosen)
     currency, unit = _currency(columns, priced, headings, path)
-    series = {name: [column[chosen[day]] / unit for day in order] for name, column in values.items()}
+    series = {
+        name: [column[chosen[day]] / unit for day in order] for name, column in values.items()
+    }
     if len(series) == 2 and _split_in_one_only(series["close"], series["adjusted"]):
         del series["close"]
     actions: dict[str, dict[date, float]] = {}
@@ -97,13 +100,14 @@ def _columns(text: str, path: Path, ticker: str) -> tuple[dict[str, Column], str
     separator, start, headings, places = _header(text, path, ticker)
     columns: dict[str, Column] = {name: {} for name in places}
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    unended = text.count("\n") + 1
     for raw in islice(reader, start + 1, None):
         row = [plain(unicodedata.normalize("NFKC", cell)).strip("'") for cell in raw]
         first = row[0].lower() if row else ""
         repeated = [_key(cell) for cell in row[:3]] == headings[:3]
         if repeated or first.startswith("#") or first == "ticker":
             continue
-        if not any(char.isdigit() for char in "".join(row)):
+        if _SUMMARY.fullmatch(first) or not any(char.isdigit() for char in "".join(row)):
             continue
         if len(list(filter(None, row))) == 1 and not re.match(r"\W*\d", "".join(row)):
             continue  # A footnote.
@@ -111,6 +115,9 @@ def _columns(text: str, path: Path, ticker: str) -> tuple[dict[str, Column], str
             continue
         if any(row[len(headings) :]):
             problem = "has more cells than the header. Put quotes round numbers that hold a comma."
+            raise BadCell(reader.line_num, separator.join(row), problem)
+        if len(row) < len(headings) and reader.line_num == unended:
+            problem = "has fewer cells than the header: the file may have been cut short."
             raise BadCell(reader.line_num, separator.join(row), problem)
         for name, place in places.items():
             if place < len(row) and row[place].lower() not in _BLANK:

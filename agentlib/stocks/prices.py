@@ -30,6 +30,8 @@ def price(view: View) -> Figure:
 def period_return(view: View, months: int) -> Figure:
     prices = series.window(view.prices, view.day, months)
     value = series.total_return(prices)
+    short = prices.index[0] > prices.index[-1] - pd.DateOffset(months=months)
+    late = f"From {first_day(prices)}, when its prices begin." if short else ""
     clause = ", with dividends" if view.with_dividends else ""
     return Figure(
         value,
@@ -37,7 +39,7 @@ def period_return(view: View, months: int) -> Figure:
         "last close / first close - 1",
         _ends(prices),
         last_day(prices),
-        "" if clause else _basis(view),
+        sentences("" if clause else _basis(view), late),
     )
 
 

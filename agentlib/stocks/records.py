@@ -95,6 +95,7 @@ class Quote(Record):
     day: date
     price: Positive
     eps: float | None = None
+    pe: Positive | None = None
     book_value: float | None = None
     market_cap: Positive | None = None
     dividend_yield: float | None = None

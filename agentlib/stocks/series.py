@@ -13,11 +13,11 @@ LONGEST_GAP = 14
 
 
 def first_day(prices: "pd.Series[float]") -> date:
-    return pd.Timestamp(prices.index[0]).date()
+    return pd.DatetimeIndex(prices.index)[0].date()
 
 
 def last_day(prices: "pd.Series[float]") -> date:
-    return pd.Timestamp(prices.index[-1]).date()
+    return pd.DatetimeIndex(prices.index)[-1].date()
 
 
 def current(prices: "pd.Series[float]", day: date) -> "pd.Series[float]":
@@ -52,7 +52,8 @@ def daily(prices: "pd.Series[float]") -> "pd.Series[float]":
 
 def days_a_year(prices: "pd.Series[float]") -> int:
     """365 for what trades all week, as crypto does, and otherwise 252."""
-    return 365 if pd.DatetimeIndex(prices.index).dayofweek.nunique() == 7 else 252
+    days = (last_day(prices) - first_day(prices)).days + 1
+    return 365 if len(prices) / days > 0.9 else 252
 
 
 def total_return(prices: "pd.Series[float]") -> float:

@@ -17,6 +17,7 @@ from agentlib.stocks.wording import count, gap, ratio, sentences
 # Buybacks and new issues move a share count by less than this; a split or an ADR ratio by more.
 DRIFT = 1.4
 _LOSS = "It made no profit per share, so a P/E means nothing."
+_OTHER_SHARES = "The price and the statements cannot be shown to count the same shares."
 _AVERAGE_SHARES = "Uses the year's average share count."
 
 
@@ -29,6 +30,9 @@ def pe(view: View) -> Figure:
         text = f"P/E is {value:,.1f} on the last four quarters' earnings."
         inputs = {"price": view.money(quote.price), "earnings per share": view.money(quote.eps)}
         return Figure(value, text, "price / earnings per share", inputs, quote.day)
+    if quote and quote.pe:
+        text = f"P/E is {quote.pe:,.1f} on the last four quarters' earnings."
+        return accounts.quoted(quote, quote.pe, text, "price / earnings per share")
     year = accounts.latest(view)
     if (eps := accounts.line(year, "eps")) <= 0:
         raise Absent(_LOSS)
@@ -156,6 +160,8 @@ def _multiple(view: View, amount: float, label: str, words: str) -> Figure:
         return Figure(worth / amount, text, f"market value / {label}", inputs, view.quote.day)
     if (shares := accounts.line(year, "shares")) <= 0:
         raise Absent("The statements give no figure for shares.")
+    if year.net_income and year.eps and not _near(shares, year.net_income / year.eps):
+        raise Absent(_OTHER_SHARES)
     value = _close(view, year) * shares / amount
     inputs["diluted shares"] = f"{shares / view.later_splits:,.0f}"
     text = f"The price is approximately {ratio(value)} times {words}."
@@ -180,7 +186,7 @@ def _close(view: View, year: Statement) -> float:
     else:
         same = not splits
     if not same:
-        raise Absent("The price and the statements cannot be shown to count the same shares.")
+        raise Absent(_OTHER_SHARES)
     return close / view.later_splits
 
 

@@ -92,7 +92,7 @@ def _series(
     history: History | None, day: date, later_splits: float
 ) -> tuple["pd.Series[float]", "pd.Series[float]"]:
     if history is None:
-        nothing = pd.Series([], index=pd.DatetimeIndex([]), dtype=float)
+        nothing = pd.Series(0.0, index=pd.DatetimeIndex([]))
         return nothing, nothing
     index = pd.DatetimeIndex(history.days, name="date")
     known = index <= pd.Timestamp(day)

@@ -20,6 +20,7 @@ from agentlib.stocks.records import (
 from agentlib.stocks.symbols import TICKER, as_ticker, short_name, tidy
 from agentlib.stocks.wording import age
 from agentlib.stocks.yahoo_client import Unreachable
+from agentlib.stocks.yahoo_names import by_name, not_a_namesake, unknown
 from agentlib.stocks.yahoo_records import Accounts, Info, Listing, Prices, Results
 
 SOURCE = "Yahoo Finance"
@@ -60,7 +61,7 @@ class Visit:
                     return None
                 self.stale[label] = str(error), entry.fetched
         if entry.part is None:
-            self.failed[label] = "Yahoo has none."
+            self.failed[label] = "Yahoo sent none."
         else:
             self.times.append(entry.fetched)
         return entry.part
@@ -103,10 +104,10 @@ class Yahoo(Market):
             raise _failure(typed, visit)
         found = self._search(typed, visit)
         if name:
-            return _not_a_namesake(typed, Candidate(ticker, name), found)
+            return not_a_namesake(typed, Candidate(ticker, name), found)
         if visit.errors and not found and not typed.isupper():
             raise _failure(typed, visit)
-        return _by_name(typed, [each for each in found or [] if each.ticker != ticker])
+        return by_name(typed, [each for each in found or [] if each.ticker != ticker])
 
     def security(self, ticker: str) -> Security:
         if not TICKER.fullmatch(ticker):
@@ -117,7 +118,10 @@ class Yahoo(Market):
         about, quote = info or prices, info.quote if info else None
         if about is None or not (prices or quote):
             raise _failure(ticker, visit)
-        profile, history = _named(about.profile, ticker, prices), prices.history if prices else None
+        profile, history = (
+            _completed(about.profile, ticker, prices),
+            prices.history if prices else None,
+        )
         if prices and prices.profile.currency not in (None, profile.currency):
             profile, quote = profile.model_copy(update={"currency": prices.profile.currency}), None
             visit.failed["quote"] = "Yahoo's quote and price history are in different currencies."
@@ -160,14 +164,20 @@ class Yahoo(Market):
 
     def _name(self, ticker: str, visit: Visit) -> str | None:
         """The name behind a ticker, if it has a price."""
-        known = cache.load(Prices, ticker)
+        known, searched = cache.load(Prices, ticker), cache.load(Results, ticker)
+        if known and not known.part and searched and searched.part:
+            listed = {each.ticker: short_name(each.name) for each in searched.part.listings}
+            if ticker not in listed and short_name(ticker) in listed.values():
+                return None  # APPLE was a name last time, and needs no request to stay one.
         if prices := (known and known.part) or self._prices(ticker, visit):
             return prices.profile.name
         info = self._info(ticker, visit, None)
         return info.profile.name if info and info.quote else None
 
     def _prices(self, ticker: str, visit: Visit) -> Prices | None:
-        return visit.get("prices", Prices, ticker, lambda: yahoo_client.prices(ticker, self.session))
+        return visit.get(
+            "prices", Prices, ticker, lambda: yahoo_client.prices(ticker, self.session)
+        )
 
     def _info(self, ticker: str, visit: Visit, prices: Prices | None) -> Info | None:
         day = prices.history.days[-1] if prices else cache.now().date()
@@ -184,41 +194,11 @@ class Yahoo(Market):
         return results.listings if results else None
 
 
-def _not_a_namesake(typed: str, own: Candidate, found: list[Listing] | None) -> str:
-    """'Ford' is a ticker, but not Ford Motor's."""
-
-    def called_so(name: str) -> bool:
-        return short_name(name).partition(" ")[0] == short_name(typed)
-
-    rivals = [each for each in found or [] if each.kind == "stock" and called_so(each.name)]
-    rivals = [each for each in rivals if each.ticker.partition(".")[0] != own.ticker]
-    if called_so(own.name) or not (rivals or (found is None and typed.istitle())):
-        return own.ticker
-    raise UnknownSymbol(
-        f"{typed!r} could be a name or a ticker. Type the ticker in capitals.",
-        [*_candidates(rivals[:4]), own],
-    )
-
-
-def _by_name(typed: str, found: list[Listing]) -> str:
-    """Certain if the best hit has that name, and others of that name are its listings abroad."""
-    exact = [each for each in found if short_name(each.name) == short_name(typed)]
-    if exact and exact[0] is found[0] and exact[0].exchange != "PNK":
-        best, *others = exact
-        if all(each.name == best.name and each.exchange != best.exchange for each in others):
-            return best.ticker
-    if exact:
-        raise UnknownSymbol(f"{typed!r} could be more than one listing.", _candidates(exact))
-    raise UnknownSymbol(_unknown(typed), _candidates(found))
-
-
-def _candidates(listings: list[Listing]) -> list[Candidate]:
-    return [Candidate(each.ticker, each.name) for each in listings[:5]]
-
-
-def _named(profile: Profile, ticker: str, prices: Prices | None) -> Profile:
-    if profile.name == ticker and prices:
-        return profile.model_copy(update={"name": prices.profile.name})
+def _completed(profile: Profile, ticker: str, prices: Prices | None) -> Profile:
+    if prices and profile.name == ticker:
+        profile = profile.model_copy(update={"name": prices.profile.name})
+    if prices and profile.kind == "other":
+        profile = profile.model_copy(update={"kind": prices.profile.kind})
     return profile
 
 
@@ -226,16 +206,9 @@ def _two_currencies(profile: Profile) -> bool:
     return profile.statement_currency not in (None, profile.currency)
 
 
-def _unknown(typed: str) -> str:
-    return (
-        f"Yahoo has no price for {typed!r}. It may be mistyped or delisted, "
-        "or need an exchange's suffix, as in TSCO.L."
-    )
-
-
 def _failure(typed: str, visit: Visit) -> MarketError:
     if not visit.errors:
-        return UnknownSymbol(_unknown(typed))
+        return UnknownSymbol(unknown(typed))
     return MarketError(
         f"{visit.errors[0]}, and nothing is cached for {typed!r}. Try again in a few minutes, or "
         'use the sample market, which needs no network: --market sample, or open_market("sample").'

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
+from agentlib.errors import UsageError
 from agentlib.stocks import yahoo_records as convert
 from agentlib.stocks.records import MarketError
 from agentlib.stocks.yahoo_records import Accounts, Info, Prices, Results
@@ -67,11 +68,14 @@ def _yfinance(session: Any) -> Iterator[Any]:
 
     logger = logging.getLogger("yfinance")
     with _LOCK:
-        before = yf.config.debug.hide_exceptions, logger.disabled
-        yf.config.debug.hide_exceptions, logger.disabled = False, True
         try:
             # It remembers replies, errors too, until Python exits. We would date them as new.
             yf.data.YfData(session=session).cache_get.cache_clear()
+        except yf.exceptions.YFDataException as error:
+            raise UsageError(f"yfinance cannot use that session. {error}") from None
+        before = yf.config.debug.hide_exceptions, logger.disabled
+        yf.config.debug.hide_exceptions, logger.disabled = False, True
+        try:
             yield yf
         except yf.exceptions.YFRateLimitError:
             raise Unreachable("Yahoo is limiting our requests") from None

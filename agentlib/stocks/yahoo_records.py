@@ -122,14 +122,15 @@ def info(ticker: str, raw: Mapping[str, Any], last_close: date) -> Info | None:
     price = price or _positive(raw.get("currentPrice"), unit)
     if price is None:
         return Info(profile=profile, quote=None)
-    eps = _number(raw.get("trailingEps", raw.get("epsTrailingTwelveMonths")))
+    eps = _number(raw.get("epsTrailingTwelveMonths", raw.get("trailingEps")))
     their_pe = _positive(raw.get("trailingPE"))
     if eps and their_pe and not 0.5 < price / eps / their_pe < 2:
-        eps = None  # One of the two is in another unit, and nothing says which.
+        eps = their_pe = None  # One of the two is in another unit, and nothing says which.
     quote = Quote(
         day=_day(raw.get("regularMarketTime"), raw.get("gmtOffSetMilliseconds")) or last_close,
         price=price,
         eps=eps,
+        pe=their_pe,
         book_value=_number(raw.get("bookValue")),
         market_cap=_positive(raw.get("marketCap")),
         dividend_yield=_dividend_yield(raw),
@@ -196,7 +197,10 @@ def _dividend_yield(raw: Mapping[str, Any]) -> float | None:
 
 def _currency(code: Any) -> tuple[str | None, int]:
     code = _text(code)
-    return SMALL_UNITS.get(code) or (code.upper() if re.fullmatch("[A-Za-z]{3,5}", code) else None, 1)
+    return SMALL_UNITS.get(code) or (
+        code.upper() if re.fullmatch("[A-Za-z]{3,5}", code) else None,
+        1,
+    )
 
 
 def _name(raw: Mapping[str, Any]) -> str:

@@ -1,0 +1,142 @@
+import json
+
+import pytest
+import yfinance
+from curl_cffi.requests.exceptions import ConnectionError
+
+from agentlib import paths
+from agentlib.errors import UsageError
+from agentlib.stocks.markets import open_market
+from agentlib.stocks.records import MarketError, UnknownSymbol
+
+FAULTS = [
+    (429, "limiting our requests"),
+    (ConnectionError("proxy user:secret"), "could not be reached"),
+    (503, "could not be read|error 503"),
+    ("<html>Sign in to the wifi</html>", "could not be read"),
+]
+
+
+@pytest.mark.parametrize("typed", ["ACME", "acme", "Anvils"])
+def test_a_repeated_report_makes_no_request(server, yahoo, wait, typed):
+    server.add()
+    server.lists("Anvils", ("ACME", "Anvils Inc.", "NMS"))
+    first = yahoo.evidence(typed)
+    server.asked.clear()
+    wait(minutes=59)
+    second = open_market("yahoo", session=server).evidence(typed)
+    assert server.asked == []
+    assert (second.findings, second.fetched) == (first.findings, first.fetched)
+
+
+def test_after_an_hour_everything_is_fetched_again(server, yahoo, wait):
+    server.add()
+    yahoo.evidence("ACME")
+    server.add(regularMarketPrice=110.0, lines={"TotalRevenue": 5e9})
+    wait(hours=1)
+    acme = yahoo.evidence("ACME")
+    assert (acme.metrics["price"], acme.metrics["revenue"], acme.fetched.hour) == (110, 5e9, 23)
+
+
+@pytest.mark.parametrize(("fault", "cause"), FAULTS)
+def test_a_failure_with_no_cache_names_the_sample_and_is_not_remembered(
+    server, yahoo, fault, cause
+):
+    server.add()
+    server.broken["yahoo"] = fault
+    with pytest.raises(MarketError, match=f"({cause}).*--market sample") as raised:
+        yahoo.evidence("ACME")
+    assert not isinstance(raised.value, UnknownSymbol) and "secret" not in str(raised.value)
+    assert yfinance.config.debug.hide_exceptions
+    server.broken.clear()
+    assert yahoo.evidence("ACME").failed == {}
+
+
+@pytest.mark.parametrize("fault", [fault for fault, _ in FAULTS] + [404])
+def test_a_failure_uses_the_cache_and_shows_its_age(server, yahoo, wait, fault):
+    server.add()
+    first = yahoo.evidence("ACME")
+    server.broken["yahoo"] = fault
+    wait(days=3)
+    stale = yahoo.evidence("acme")
+    assert (stale.findings, stale.fetched) == (first.findings, first.fetched)
+    assert "3 days old: fetched 2025-06-30 22:00 UTC" in stale.notes[0]
+    assert "benchmark" in stale.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("piece", "part", "kept"),
+    [
+        ("/search", "headlines", "pe"),
+        ("annual", "statements", "pe"),
+        ("/quoteSummary/", "profile", "revenue_growth"),
+        ("/chart/SPY", "benchmark", "return_1y"),
+        ("/chart/ACME", "prices", "pe"),
+    ],
+)
+def test_one_failed_part_does_not_sink_the_report(server, yahoo, piece, part, kept):
+    server.add()
+    server.broken[piece] = 429
+    acme = yahoo.evidence("ACME")
+    assert list(acme.failed) == [part] and "limiting" in acme.failed[part]
+    assert acme.name == "Acme Anvils, Inc." and acme.metrics[kept] is not None
+    server.broken.clear()
+    assert yahoo.evidence("ACME").failed == {}
+
+
+def test_an_empty_answer_is_asked_for_again_after_five_minutes(server, yahoo, wait):
+    with pytest.raises(UnknownSymbol):
+        yahoo.evidence("ACME")
+    server.add()
+    wait(minutes=5)
+    assert yahoo.evidence("ACME").failed == {}
+
+
+def test_a_session_that_yfinance_refuses(server):
+    server.add()
+    with pytest.raises(UsageError, match="session"):
+        open_market("yahoo", session="a string").evidence("ACME")
+
+
+def test_a_name_is_found_in_the_cache_when_yahoo_fails(server, yahoo, wait):
+    server.add()
+    server.lists("Anvils", ("ACME", "Anvils Inc.", "NMS"))
+    yahoo.evidence("Anvils")
+    server.broken["yahoo"] = 429
+    wait(days=2)
+    assert "2 days old" in yahoo.evidence("Anvils").notes[0]
+
+
+def test_pence_are_pounds_even_without_the_profile(server, yahoo):
+    server.add("ACME.L", currency="GBp", regularMarketPrice=250)
+    server.broken["/quoteSummary/"] = 500
+    acme = yahoo.evidence("ACME.L")
+    assert (acme.metrics["price"], acme.currency, acme.metrics["pe"]) == (2.5, "GBP", None)
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b"[1]", b'{"format": "market cache", "version": 1, "entry": {"part": 3}}']
+)
+def test_a_damaged_cache_is_fetched_again(server, yahoo, damage):
+    server.add()
+    first = yahoo.evidence("ACME")
+    for path in paths.cache().glob("yahoo/*"):
+        path.write_bytes(damage)
+    assert yahoo.evidence("ACME").findings == first.findings
+    assert damage not in [path.read_bytes() for path in paths.cache().glob("yahoo/*")]
+
+
+def test_a_newer_cache_is_left_alone(server, yahoo):
+    server.add()
+    first = yahoo.evidence("ACME")
+    newer = json.dumps({"format": "market cache", "version": 99}).encode()
+    for path in paths.cache().glob("yahoo/*"):
+        path.write_bytes(newer)
+    assert yahoo.evidence("ACME").findings == first.findings
+    assert {path.read_bytes() for path in paths.cache().glob("yahoo/*")} == {newer}
+
+
+def test_a_cache_that_cannot_be_written_costs_nothing(server, yahoo):
+    server.add()
+    paths.cache().write_bytes(b"in the way")
+    assert yahoo.evidence("ACME").metrics["pe"] == 20
