@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-import nbformat
 import typer
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
@@ -15,7 +14,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from agentlib import paths
 from agentlib.course.layout import course_files
+from agentlib.course.outputs import read_notebook
 from agentlib.errors import UsageError
 from workshop.common import run, say
 
@@ -38,7 +39,7 @@ def export(folder: Annotated[Path, typer.Argument(help="Where the pages go.")]) 
     pages, files = [], {}
     for name, content in course_files():
         if name.endswith(".ipynb") and "/" not in name:
-            pages.append(page(name, nbformat.reads(content.decode(), as_version=4)))
+            pages.append(page(name, read_notebook(paths.NOTEBOOKS / name)))
         elif not name.startswith("."):
             files[name] = content
     template = TEMPLATES.get_template("export.html")
