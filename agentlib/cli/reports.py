@@ -41,7 +41,8 @@ def print_reports(
             _sections(out, [Section("Follow-up", [each for each in rows if each[1]])])
     if len(reports) > 1:
         found = compare([report.evidence for report in reports], years)
-        notes = [("Data", datelines(reports)), *(("Note", note) for note in found.notes)]
+        notes = [("Data", datelines(reports))]
+        notes += [("Note", note) for note in [*found.notes, outline.DASHES]]
         _sections(out, [Section("Side by side", notes)])
         _table(out, found.shown)
     if mix:

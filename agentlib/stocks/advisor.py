@@ -12,7 +12,7 @@ from agentlib.stocks.evidence import Evidence
 from agentlib.stocks.markets import Market, open_market
 from agentlib.stocks.opinion import PROMPTS, Investor, ask_opinion, settle, too_little
 from agentlib.stocks.report import Report
-from agentlib.stocks.tools import LookUp, stock_tools
+from agentlib.stocks.tools import stock_tools
 
 GET_ONE = (
     "For an opinion from a free local model, install Ollama (ollama.com), run "
@@ -57,19 +57,6 @@ def advise(
     return report
 
 
-def research_agent(
-    model: Model, look_up: LookUp, today: date, progress: Callable[[str], object] = str
-) -> Agent:
-    """A ReAct agent with the four stock tools, and one worked example of the routine."""
-
-    def tell(run_id: str, tool: str, args: object) -> None:
-        progress(f"The agent calls {tool:.40}")
-
-    prompts = PROMPTS / "research.yaml"
-    tools = stock_tools(look_up)
-    return Agent(model, tools, max_steps=8, clock=today, prompts=prompts, on_before_tool_call=tell)
-
-
 def _consult(report: Report, progress: Callable[[str], object]) -> str:
     """Add the research and the opinion to a report. Returns why there is no opinion, if so."""
     evidence, model = report.evidence, report.model
@@ -77,7 +64,14 @@ def _consult(report: Report, progress: Callable[[str], object]) -> str:
         return NO_MODEL
     if model.human:
         return "You are the model, so the findings are yours to weigh."
-    agent = research_agent(model, report.look_up, evidence.as_of, progress)
+    agent = Agent(
+        model,
+        stock_tools(report.look_up),
+        prompts=PROMPTS / "research.yaml",
+        clock=evidence.as_of,
+        max_steps=8,
+        on_before_tool_call=lambda run_id, tool, args: progress(f"The agent calls {tool:.40}"),
+    )
     try:
         progress(f"The agent is researching {evidence.ticker}")
         run = agent.run(f"Research {evidence.ticker}.")

@@ -13,9 +13,10 @@ from agentlib.stocks.evidence import Evidence
 from agentlib.stocks.numerals import Numeral, unheld
 from agentlib.stocks.opinion import LONGEST_QUESTION, PROMPTS
 from agentlib.stocks.tools import LookUp, news_tool, stock_tools
+from agentlib.transcript import printable
 
 SUGGESTED = ["Did it beat the market?", "How risky is it?", "Is the business growing?"]
-MARK = " [not in the data]"
+MARK = " [no tool gave this]"
 LONGEST_ANSWER = 8000
 UNRECORDED = (
     "The model is replayed, and no answer to this was recorded. The suggested questions are "
@@ -49,12 +50,12 @@ class FollowUp:
     def remark(self) -> str:
         if self.answer is None:
             return UNRECORDED if self.run.stop_reason == "unrecorded" else self.run.why
-        marked = "No tool gave the marked figures. " if self.unheld else ""
         caution = "These are the model's words, and even a true figure can sit in a false claim."
-        return f"{marked}{caution} {self.run.why}".strip()
+        return f"{caution} {self.run.why}".strip()
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [f"Question: {self.question}", self.marked, self.remark]))
+        lines = [f"Question: {self.question}", self.marked, self.remark]
+        return printable("\n".join(filter(None, lines)))
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
         from agentlib.display.stocks import answer_view

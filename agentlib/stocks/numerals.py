@@ -17,7 +17,7 @@ MONTHS_IN = {"day": 1 / 30, "week": 7 / 30, "month": 1, "year": 12}
 CURRENCIES = {"$": "$", "dollar": "$", "£": "GBP", "pound": "GBP", "€": "EUR", "euro": "EUR"}
 CURRENCIES |= {"¥": "JPY", "yen": "JPY"} | dict.fromkeys(["usd", "cad", "aud", "hkd", "twd"], "$")
 CURRENCIES |= {code.lower(): code for code in ("GBP", "EUR", "JPY", "CHF", "CNY", "INR")}
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 _WORD = rf"(?:{'|'.join(WORDS)})\b"
 _MONTH = r"""(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
@@ -33,7 +33,7 @@ _FIGURE = re.compile(
         |single[- ]digits?|dozens?|(?:{"|".join(WORDS)}|hundred)fold
         |(?:hundred|thousand|million|billion|trillion)s)\b
     | (?P<sign>(?<![\w%])[-+−])?(?P<symbol>[$£€¥]\ ?)?
-      (?: (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,9}}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\w)\.\d+|[¼-¾⅐-⅞])
+      (?: (?P<digits>(?:\d{{1,3}}(?:,\d{{3}}){{1,9}}(?!\d)|\d+)(?:\.\d+)?|(?<!\w)\.\d+|[¼-¾⅐-⅞])
         | \b(?P<words>(?:{_WORD}|a(?=\ (?:hundred|thousand|[mb]illion|trillion)\b))
             (?:[- ](?:{_WORD}|hundred(?:\ and(?=\ {_WORD}))?\b|point(?=\ {_WORD}))){{0,12}}))
       (?:\ ?(?P<scale>{"|".join(SCALES)})\b)?
@@ -44,6 +44,7 @@ _FIGURE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_LOOKALIKES = str.maketrans("ſıİ", "sii")  # IGNORECASE matches these, and lower() does not.
 _LIST_NUMBER = re.compile(r"^ *\d[.)] (?=\S)", re.MULTILINE)
 
 
@@ -79,10 +80,10 @@ class Numeral:
 
 def numerals(text: str, names: Iterable[str] = ()) -> list[Numeral]:
     """Each figure in the text. The digits of a name, such as the S&P 500, are not one."""
-    blanked = _LIST_NUMBER.sub(_blank, text)
+    blanked = _LIST_NUMBER.sub(_blank, text).translate(_LOOKALIKES)
     for phrase in (phrase for name in names for phrase in _numbered(name)):
         blanked = re.sub(rf"(?<![\w$.]){phrase}(?!\w|%|[.,]\d)", _blank, blanked)
-    return [found for match in _FIGURE.finditer(blanked) if (found := _read(match))]
+    return [found for match in _FIGURE.finditer(blanked) if (found := _read(match, text))]
 
 
 def unheld(text: str, sources: Iterable[str], names: Iterable[str] = ()) -> list[Numeral]:
@@ -106,9 +107,9 @@ def _numbered(name: str) -> Iterator[str]:
             yield " ?".join(map(re.escape, near))
 
 
-def _read(match: re.Match[str]) -> Numeral | None:
-    place = (match.start(), match.end(), match[0])
-    part = {name: (text or "").lower().strip() for name, text in match.groupdict().items()}
+def _read(match: re.Match[str], text: str) -> Numeral | None:
+    place = (*match.span(), text[match.start() : match.end()])
+    part = {name: (said or "").lower().strip() for name, said in match.groupdict().items()}
     if part["iso"] or part["date"]:
         return Numeral(*place, unit="date", day=part["iso"] or _day(part["date"]))
     if part["vague"]:
@@ -144,7 +145,7 @@ def _day(written: str) -> str:
 
 
 def _spelt(words: str) -> str:
-    """ "twenty-nine point three" as "29.3"."""
+    """A number in words, such as twenty-nine point three, as digits."""
     whole, _, decimals = words.partition(" point ")
     total = 0
     for word in re.split("[- ]", whole):

@@ -1,4 +1,4 @@
-"""Asking a model for its opinion of the findings. It chooses and weighs them, and adds no figure."""
+"""Asking a model for its opinion. It chooses findings and weighs them, and adds no figure."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +17,7 @@ HORIZONS = {"short": "under a year", "medium": "one to five years", "long": "ove
 RISKS = ("low", "medium", "high")
 LONGEST_QUESTION = 2000
 MOST_CITED = {"for": 3, "against": 3, "neutral": 1}
-FEWEST_FINDINGS, FEWEST_SIDED = 6, 2
+FEWEST_FINDINGS, FEWEST_SIDED = 5, 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Opinion:
         return f"The opinion was {self.verdict}, for a {investor}. {cited}"
 
     def to_dict(self) -> dict[str, Any]:
-        ids = {side: [f.id for f in self.cited if f.side == side] for side in SIDES}
+        ids = {str(side): [f.id for f in self.cited if f.side == side] for side in SIDES}
         about = {"left_out": self.left_out, "source": self.source}
         return {"verdict": self.verdict, "reason": self.reason or None, **ids, **about}
 

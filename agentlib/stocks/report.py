@@ -17,6 +17,7 @@ from agentlib.stocks.metrics import METRICS, show
 from agentlib.stocks.opinion import Attempt, Investor, Opinion
 from agentlib.stocks.tools import TOPICS, LookUp
 from agentlib.stocks.wording import count, sentences
+from agentlib.transcript import printable
 
 DISCLAIMER = "This is for learning, and is not financial advice."
 IN_SUMMARY = 3  # Findings on each side.
@@ -114,7 +115,7 @@ class Report:
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each metric: its value, that value as text, and a caveat or why it is absent."""
+        """A row for each metric: its value, that as text, and a caveat or why it is absent."""
         evidence = self.evidence
         rows = {
             name: {
@@ -129,7 +130,7 @@ class Report:
         return frame.rename_axis(f"{evidence.ticker}, {self.dateline}")
 
     def ask(self, question: str) -> FollowUp:
-        """Put a follow-up question to an agent that remembers the research and earlier questions."""
+        """Put a question to an agent that remembers the research and earlier questions."""
         answer = self._conversation.ask(question)
         self.follow_ups.append(answer)
         return answer
@@ -142,7 +143,7 @@ class Report:
 
     def __repr__(self) -> str:
         verdict = self.opinion.verdict if self.opinion else "no opinion"
-        return f"<report on {self.title}, {self.dateline}: {verdict}>"
+        return printable(f"<report on {self.title}, {self.dateline}: {verdict}>")
 
     def _ipython_display_(self) -> None:
         from agentlib.display.stocks import ReportView

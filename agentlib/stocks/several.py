@@ -40,7 +40,7 @@ def advise_each(
 
 def read_tickers(text: str, known: Sequence[str] = ()) -> list[str]:
     """Commas always part them. Spaces do between tickers, but not in "Bank of America"."""
-    tickers = []
+    tickers: list[str] = []
     for part in re.split(r"[,;\n](?! ?(?i:inc|ltd|llc|plc)\b)", text):
         words = part.split()
         symbols = all(

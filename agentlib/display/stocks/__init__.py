@@ -12,6 +12,7 @@ from agentlib.display.stocks.views import (
     ReportView,
     answer_view,
     findings_view,
+    opinion_view,
     save_page,
 )
 from agentlib.display.view import View
@@ -24,6 +25,7 @@ __all__ = [
     "explore",
     "findings_view",
     "growth_chart",
+    "opinion_view",
     "price_chart",
     "save_page",
 ]

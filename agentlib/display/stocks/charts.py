@@ -151,6 +151,4 @@ def _finish(figure: Any, axes: Any, credit: str) -> None:
 
 
 def _in_percent(axis: Any) -> None:
-    from matplotlib.ticker import PercentFormatter
-
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(lambda value, _: f"{round(100 * value, 4):z,g}%")

@@ -19,6 +19,7 @@ TOPICS = {
 }
 UNCHECKED = "Its citations were checked, but its words may still be wrong: go by the findings."
 STEPS = "Its thoughts and its answer are unchecked, and play no part in the report."
+DASHES = "A dash is unknown or meaningless. Each report says why, and what is approximate."
 OUTSIDE = "Quoted from others. It plays no part in the findings or the opinion."
 
 
@@ -32,15 +33,18 @@ def opening(report: Report) -> Iterator[Section]:
     yield Section(report.title, [("Data", report.dateline), *(("Note", x) for x in report.notes)])
     rows = [(side.title(), text) for side, texts in report.summary.items() for text in texts]
     yield Section("Summary, written by Python", [("In all", report.tally), *rows])
+    yield verdict(report)
+
+
+def verdict(report: Report) -> Section:
     if not (opinion := report.opinion):
-        yield Section("No opinion", [("Why", report.no_opinion)])
-        return
+        return Section("No opinion", [("Why", report.no_opinion)])
     rows = [("Asked", report.investor.question), ("Investor", str(report.investor))]
     rows += [("Verdict", opinion.verdict.upper())]
     rows += [("Says", f"“{opinion.reason}”")] if opinion.reason else []
     rows += [("Cites", f"({f.side}) {stated(f)} [{f.id}]") for f in opinion.cited]
     rows += [("Checks", remark) for remark in [*remarks(report), UNCHECKED]]
-    yield Section(f"The model's opinion, {opinion.source}", rows)
+    return Section(f"The model's opinion, {opinion.source}", rows)
 
 
 def remarks(report: Report) -> list[str]:

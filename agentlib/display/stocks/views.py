@@ -45,15 +45,12 @@ class ReportView(View):
     years: int = 1
 
     def parts(self, pictures: Iterable[View] = (), steps: bool = True) -> list[View]:
-        report, evidence = self.report, self.report.evidence
-        tiles = {
-            METRICS[name].label: show(name, evidence.metrics[name], evidence.currency)
-            for name in TILES
-            if name in evidence.figures
-        }
+        report = self.report
         detail = "" if self.brief else outline.as_text(outline.detail(report))
         return [
-            _draw("opening", outline.as_text(outline.opening(report)), report, tiles),
+            _draw(
+                "opening", outline.as_text(outline.opening(report)), report, _tiles(report.evidence)
+            ),
             *pictures,
             _draw("detail", detail, report, self.brief),
             *(steps_views(report) if steps and report.run and not self.brief else []),
@@ -80,6 +77,20 @@ class ReportView(View):
         return [charts.growth_chart(self.report.evidence, self.years)]
 
 
+def _tiles(evidence: Evidence) -> dict[str, str]:
+    """The main figures, labelled so that none looks more exact than its finding says."""
+    tiles = {}
+    for name in (name for name in TILES if name in evidence.figures):
+        figure, label = evidence.figures[name], METRICS[name].label
+        if name == "price" and "adjusted" in figure.text:
+            label = "Adjusted close"
+        if name == "benchmark_return_1y":
+            label = f"{evidence.benchmark_name}, 1 year"
+        about = "≈ " if "approximately" in figure.text else ""
+        tiles[label] = about + show(name, figure.value, evidence.currency)
+    return tiles
+
+
 def disclaimer() -> View:
     return _draw("disclaimer", DISCLAIMER, DISCLAIMER)
 
@@ -90,6 +101,10 @@ def findings_view(evidence: Evidence, findings: Iterable[Finding] | None = None)
     title = f"{evidence.name} ({evidence.ticker}) · {evidence.as_of} · {evidence.source}"
     text = outline.as_text([outline.Section(title, outline.finding_rows(found))])
     return _draw("some_findings", text, title, found)
+
+
+def opinion_view(report: Report) -> View:
+    return _draw("opinion_alone", outline.as_text([outline.verdict(report)]), report)
 
 
 def steps_views(report: Report) -> list[View]:

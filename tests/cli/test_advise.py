@@ -1,0 +1,65 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from agentlib.cli import app
+from agentlib.errors import AgentError
+from agentlib.stocks import advise
+
+
+def run(*args):
+    return CliRunner().invoke(app, ["advise", "--market", "sample", *args], catch_exceptions=False)
+
+
+def test_apple_has_the_whole_report_and_the_recorded_opinion():
+    result = run("AAPL", "--ask", "How risky is it?")
+    assert result.exit_code == 0 and result.stdout.startswith("\nApple Inc. (AAPL)")
+    for figure in ("-29.3%", "-21.0%", "35.5%", "30.3%", "20.6", "7.8%", "25.3%"):
+        assert figure in result.stdout
+    assert "The model's opinion, recorded from ollama:smol" in result.stdout
+    assert "stock_financials" in result.stdout and "Follow-up" in result.stdout
+    assert "left out" not in result.stdout and "no answer to this" not in result.stdout
+    assert result.stdout.count("not financial advice") == 1
+
+
+def test_json_is_the_reports_dict_and_the_notes_go_beside_it():
+    result = run("$aapl", "--json", "--model", "none", "--as-of", "2022-06-30")
+    assert json.loads(result.stdout) == advise("AAPL", "sample", as_of="2022-06-30").to_dict()
+    assert "sample data" in result.stderr
+
+
+def test_several_tickers_make_a_comparison_and_a_portfolio(tmp_path):
+    page = tmp_path / "new folder" / "é.html"
+    result = run("AAPL,KO", "--weights", "60,40", "--model", "none", "--html", str(page))
+    for text in (result.stdout, page.read_text(encoding="utf-8")):
+        assert "Side by side" in text and "to 2022-12-28 was -13.1%" in text
+
+
+def test_json_for_several_tickers():
+    listed = json.loads(run("AAPL", "KO", "--json").stdout)
+    assert [each["ticker"] for each in listed] == ["AAPL", "KO"]
+    mix = json.loads(run("AAPL", "KO", "--json", "--weights", "equal").stdout)["portfolio"]
+    returns = [each["metrics"]["return_1y"] for each in listed]
+    assert mix["metrics"]["return"] == pytest.approx(sum(returns) / 2)
+
+
+def test_an_unknown_ticker_among_others_fails_after_their_reports():
+    result = run("AAPL", "NOPE", "--weights", "1,1", "--model", "none", "--explain")
+    assert result.exit_code == 1 and "Formula: close / diluted" in result.stdout
+    assert "No report on NOPE" in result.stderr and "no portfolio" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["NOPE"], "NOPE"),
+        (["AAPL", "--as-of", "30/06/22"], "not a date"),
+        (["AAPL", "--horizon", "soon"], "horizon is one of"),
+        (["AAPL", "KO", "--weights", "1"], "one weight for each"),
+        (["AAPL", "--ask", "Why?", "--model", "none"], "--ask needs"),
+    ],
+)
+def test_bad_input_names_its_cause(args, said):
+    with pytest.raises(AgentError, match=said):
+        run(*args)
