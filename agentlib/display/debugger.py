@@ -31,16 +31,18 @@ class Debugger(Stepper):
         self.agent = agent
         self.stride = 1 if one_at_a_time else None
         self.playing = agent.model.human  # Whether you are the model, and need not be asked again.
+        self.pressed = False  # Until a button is pressed, the keyboard belongs to the notebook.
         self.version = Version("Original", run)
         self.versions = [self.version]
         self.edit_reply = button("Edit the reply", lambda: self._try(self._edit_reply))
         self.edit_seen = button("Edit the observation", lambda: self._try(self._edit_observation))
+        self.editing = classed(w.Label(), "al-status")
         super().__init__(run)
         self.step = button("Run the next step", lambda: self._try(self._go_on, 1), primary=True)
         self.finish = button("Run to the end", lambda: self._try(self._go_on, None))
         self.menu = row()
         self.offer, self.form, self.beside = row(), classed(w.VBox(), "al-form"), w.HTML()
-        always = [self.step, self.finish, self.edit_reply, self.edit_seen]
+        always = [self.step, self.finish, self.editing, self.edit_reply, self.edit_seen]
         self.buttons = row(self.offer, *always)
         self.tray.children = [self.menu, self.buttons, self.form, self.message]
         self.widget.children = [*self.widget.children, self.beside]
@@ -49,19 +51,22 @@ class Debugger(Stepper):
     def redraw(self) -> None:
         super().redraw()
         step = self._step() if self.run.steps else None
-        show(self.edit_reply, step and step.exchanges[0].replied)
+        self.editing.value = f"In step {self.at}:"
+        for widget in self.editing, self.edit_reply:
+            show(widget, step and step.exchanges[0].replied)
         show(self.edit_seen, step and step.observations)
 
     def _step(self) -> Step:
         return self.run.steps[self.at - 1]
 
     def _try(self, action: Callable[..., object], *args: Any) -> None:
+        self.pressed = True
         guarded(action, self.message)(*args)
 
     def _button(self, text: str, action: Callable[[], object], primary: bool = False) -> Any:
         """A button for the run as it is now. A second click must not decide the next call."""
         run = self.run
-        return button(text, lambda: self.run is run and self._try(action), primary)
+        return button(text, lambda: self._try(action) if self.run is run else None, primary)
 
     def _settle(self) -> None:
         """Offer whatever can be done with the run now that it has stopped."""
@@ -109,8 +114,12 @@ class Debugger(Stepper):
             self.version.run = self.agent.last_run or self.run
             self.load(self.version.run, change.get("step") if self.version.run.answer else None)
             self._settle()
-            if self.step.layout.display == "none":  # Keep the keyboard in the stepper.
-                self.next.focus()
+            self._focus()
+
+    def _focus(self) -> None:
+        """Keep the keyboard here when the button that had it has gone."""
+        can_step = self.step.layout.display != "none"
+        (self.typing or (self.step if can_step else self.next)).focus()
 
     def _go_on(self, stride: int | None) -> None:
         if self.run.stop_reason in (None, "paused", "interrupted"):
@@ -129,7 +138,7 @@ class Debugger(Stepper):
             self.playing = True
             self._resume(**form.change())
 
-        self._open([w.HTML(draw("to_answer", asked)), *form.widgets], "Send the reply", send)
+        self._open([w.HTML(draw("to_answer", asked))], form, "Send the reply", send)
 
     def _edit_reply(self, index: int = -1) -> None:
         step = self._step()
@@ -155,20 +164,22 @@ class Debugger(Stepper):
             self.playing = self.agent.model.human
             self._resume(name, **where, **form.change())
 
-        self._open([title, *menu, *form.widgets], "Run on from here", send)
-        form.text.focus()
+        self._open([title, *menu], form, "Run on from here", send)
 
-    def _open(self, widgets: list[Any], verb: str, send: Callable[[], None]) -> None:
+    def _open(self, above: list[Any], form: Any, verb: str, send: Callable[[], None]) -> None:
         buttons = row(self._button(verb, send, primary=True), button("Cancel", self._cancel))
-        self.form.children = [*widgets, buttons]
+        self.form.children = [*above, *form.widgets, buttons]
+        self.typing = form.text
         show(self.form, True)
         show(self.buttons, False)
+        if self.pressed:
+            self._focus()
 
     def _cancel(self) -> None:
         self._close_form()
-        self.next.focus()
+        self._focus()
 
     def _close_form(self) -> None:
-        self.form.children = []
+        self.form.children, self.typing = [], None
         show(self.form, False)
         show(self.buttons, True)

@@ -46,12 +46,11 @@ class Progress:
 @contextmanager
 def filling() -> Iterator[Callable[[Streamed], None]]:
     """Show a card that fills in with each event that it is given, and remove it at the end."""
-    from IPython.display import display
     from ipywidgets import HTML
 
     card = HTML()
     view = {"version_major": 2, "version_minor": 0, "model_id": card.model_id}
-    display(BLANK | {WIDGET: view}, raw=True)
+    _display(BLANK | {WIDGET: view})
     try:
         yield Progress(lambda run, draft: setattr(card, "value", draw("filling", run, draft))).add
     finally:
@@ -64,8 +63,6 @@ async def watch(agent: Agent, question: str) -> Run:
     If the kernel is interrupted or the model fails, the steps so far stay on the screen and in
     `agent.last_run`.
     """
-    from IPython.display import display
-
     global _watched
     before, words = agent.last_run, 0
     try:
@@ -80,7 +77,7 @@ async def watch(agent: Agent, question: str) -> Run:
             raise
     finally:
         if (run := agent.last_run) and not (before and before.id == run.id):
-            display(RunView(run))
+            _display(RunView(run)._repr_mimebundle_())
     assert run is not None
     _watched = run.id, _cell()
     return run
@@ -96,6 +93,12 @@ def run_bundle(run: Run) -> dict[str, Any]:
     if _watched and _watched == (run.id, _cell()):
         return dict(BLANK)
     return dict(RunView(run)._repr_mimebundle_())
+
+
+def _display(bundle: dict[str, Any]) -> None:
+    from IPython.display import display
+
+    display(bundle, raw=True)  # type: ignore[no-untyped-call]
 
 
 def _cell() -> int:

@@ -37,7 +37,7 @@ class Stepper:
         self.load(run, 1 if run.answer is not None else None)
         for control in self.slider, self.lens:
             control.observe(guarded(lambda _: self.redraw(), self.message), "value")
-        self.timer.observe(lambda change: self.timer.playing and self.go(change.new), "value")
+        self.timer.observe(self._tick, "value")
         self.timer.observe(self._label_play, "playing")
 
     @property
@@ -72,6 +72,10 @@ class Stepper:
             self.go(1 if self.at == self.slider.max else self.at)
             self.timer.value = self.at
         self.timer.playing = not self.timer.playing
+
+    def _tick(self, change: Any) -> None:
+        if self.timer.playing:
+            self.go(change.new)
 
     def _label_play(self, change: Any) -> None:
         self.play.description = "Pause" if change.new else "Play"

@@ -1,7 +1,10 @@
 """The stepper and the debugger, used as a learner uses them."""
 
 import pytest
+from nbformat import v4, write
 from playwright.sync_api import expect
+
+from agentlib.display import compare, diagram, table, view_of
 
 SETUP = '''
 from pathlib import Path
@@ -24,7 +27,8 @@ def agent(*replies, **options):
 
 SUM = [
     Reply("THOUGHT: First the small ones.\\nACTION: add(a=1, b=2)", usage=Usage(300, 20)),
-    Reply("THOUGHT: Now the big one.\\nACTION: add(a=3, b=40)\\nOBSERVATION: 99", usage=Usage(350, 25)),
+    Reply("THOUGHT: Now the big one.\\nACTION: add(a=3, b=40)\\nOBSERVATION: 99",
+          usage=Usage(350, 25)),
     Reply("THOUGHT: That is all.\\nFINAL ANSWER: It is 43.", usage=Usage(400, 10)),
 ]
 '''
@@ -92,8 +96,7 @@ def test_being_the_model_after_a_miss_by_keyboard_alone(lab):
     tab_to(notebook, "Be the model")
     keys.press("Enter")
     for reply, result in [("ACTION: add(a=20, b=22)", "OBSERVATION: 42"), ("FINAL: Forty-two", "")]:
-        notebook.shows("This is all that a model would see")
-        tab_to(notebook, "The model's reply")
+        expect(notebook.outputs.get_by_label("The model's reply")).to_be_focused()
         keys.type(reply)
         tab_to(notebook, "Send the reply")
         keys.press("Enter")
@@ -198,18 +201,23 @@ display(run, compare(run, run), Reply(EVIL))
     assert notebook.outputs.locator("script, img, a, mjx-container").count() == 0
 
 
+def test_a_notebook_saved_yesterday_shows_its_runs(lab):
+    notebook = lab.run(SETUP, 'agent(*SUM).run("Add them")').command("docmanager:save")
+    name = notebook.page.evaluate("jupyterapp.shell.currentWidget.context.path")
+    lab.close_notebooks()
+    notebook = lab.open(name)
+    notebook.shows("Now the big one.")
+    expect(notebook.outputs.locator(".jp-RenderedHTML.jp-mod-trusted")).to_have_count(1)
+
+
 def test_an_untrusted_notebook_keeps_its_look(lab):
     """JupyterLab's sanitiser must pass every style, since that is how a saved lesson may open."""
-    from nbformat import v4, write
-
-    from agentlib.display import diagram, table, view_of
-
     names = {}
     exec(SETUP, names)
     run = names["agent"](*names["SUM"]).run("From $5 to $6?")
     views = [
         view_of(run),
-        names["compare"](run, names["agent"]("FINAL ANSWER: No.").run("Another")),
+        compare(run, names["agent"]("FINAL ANSWER: No.").run("Another")),
         diagram("Thought", "Action", "End", arrows=[("End", "Thought", "x"), ("Thought", "End")]),
         table([{"a": 1, "b": "two"}]),
     ]

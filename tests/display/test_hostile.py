@@ -21,9 +21,8 @@ HOSTILE = [
     "\x1b[2J\x1b]0;title\x07 \x9b31m \u202egnp.exe \x00 \ud83d",
     "{{ 7 * 7 }} {% raw %} {0} %s",
 ]
-TAGS = set(
-    ["div", "span", "details", "summary", "b", "br", "p", "pre", "code", "table", "tr", "th", "td"]
-)
+TAGS = {"div", "span", "details", "summary", "b", "br", "p", "pre", "code"}
+TAGS |= {"table", "tr", "th", "td"}
 
 
 def runs_holding(text):

@@ -29,14 +29,14 @@ def test_progress_draws_each_wait_and_the_reply_as_it_grows(agent, monkeypatch):
 
 def test_watch_shows_its_run_once(agent, shown):
     run = asyncio.run(watch(agent(ADD, "FINAL: 3"), "Sum"))
-    assert run.answer == "3" and "Answer: 3" in shown[-1].text()
+    assert run.answer == "3" and "Answer: 3" in shown[-1]["text/plain"]
     assert run._repr_mimebundle_() == live.BLANK
 
 
 def test_a_failure_leaves_the_steps_on_the_screen(agent, shown):
     with pytest.raises(ModelError):
         asyncio.run(watch(agent(ADD), "Sum"))
-    assert "Observation: 3" in shown[-1].text()
+    assert "Observation: 3" in shown[-1]["text/plain"]
 
 
 def test_a_bad_question_does_not_show_the_run_before(agent, shown):
