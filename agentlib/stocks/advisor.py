@@ -16,7 +16,7 @@ from agentlib.stocks.tools import stock_tools
 
 GET_ONE = (
     "For an opinion from a free local model, install Ollama (ollama.com), run "
-    "`ollama pull qwen3`, and choose the model ollama:qwen3."
+    "`ollama pull qwen3`, and put AGENTLIB_MODEL=ollama:qwen3 in a file called .env."
 )
 NO_MODEL = f"No model was asked. {GET_ONE}"
 UNRECORDED = f"The model is replayed, and nothing was recorded for this report. {GET_ONE}"

@@ -11,7 +11,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from agentlib.display.choices import Stack
-from agentlib.display.controls import button, classed, guarded, panel, problem, row, show
+from agentlib.display.controls import as_widget, button, classed, guarded, panel, problem, row, show
 from agentlib.display.html import brief
 from agentlib.display.runs import RunView
 from agentlib.display.stocks import charts, views
@@ -126,10 +126,9 @@ class Explorer(View):
             for text in SUGGESTED
         ]
         self.answers = w.HTML()
-        asking = classed(
-            row(row(self.ask, button("Ask", send)), row(*self.suggested)), "al-choices"
-        )
-        self.results = w.VBox([self.showing, self.tabs, self.answers, self.reply, asking])
+        box = row(row(self.ask, button("Ask", send)), row(*self.suggested))
+        self.asking = w.VBox([self.answers, self.reply, classed(box, "al-choices")])
+        self.results = w.VBox([self.showing, self.tabs])
         return self.results
 
     def _busy(self, action: Callable[[], object], message: Any) -> Callable[..., None]:
@@ -152,7 +151,7 @@ class Explorer(View):
 
     def _analyse(self) -> None:
         # Clear first, so that an old report can never pass for the answer to a new request.
-        self.reports = []
+        self.reports, self.reply.value = [], ""
         show(self.results, False)
         if not (where := self.market.value or self.folder.value.strip()):
             raise UsageError("Type the path of a folder.")
@@ -197,8 +196,12 @@ class Explorer(View):
             content = self._content(TABS[tab])
         except Exception as error:
             content = [problem(error)]
-        above = [self.weigh] if TABS[tab] == "Portfolio" else []
-        self.pages[tab].children = [*above, Stack(content).widget()]
+        parts = [as_widget(view) for view in content]
+        if TABS[tab] == "Report" and self.model:
+            parts.insert(1, self.asking)
+        if TABS[tab] == "Portfolio":
+            parts.insert(0, self.weigh)
+        self.pages[tab].children = parts
 
     def _content(self, tab: str) -> list[View]:
         report, years = self._report, self.period.value
@@ -225,8 +228,8 @@ class Explorer(View):
         self.reply.value = note("The agent is working on it…").html()
         if self._report.ask(question).answer is not None:
             self.ask.value = ""
-        self.reply.value, self.pages[-1].children = "", []
-        self._fill()
+        self.reply.value, self.pages[TABS.index("Steps")].children = "", []
+        self._show_answers()
 
     def _show_answers(self) -> None:
         asked = self._report.follow_ups
