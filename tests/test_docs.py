@@ -1,0 +1,25 @@
+import ast
+import asyncio
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_examples_in_the_reference_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
+    source = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    asyncio.run(eval(compile(source, "agents.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), {}))
+    assert capsys.readouterr().out == "Good morning."
+
+
+@pytest.mark.parametrize(
+    "page", PAGES + sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([\w./-]+\.(?:md|ipynb|png|py|yaml))[#)]", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
