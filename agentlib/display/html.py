@@ -34,6 +34,7 @@ VARIABLES = {
     "mono": "Menlo,Consolas,DejaVu Sans Mono,monospace",
 }
 
+_CLASSED = re.compile(r'(<\w[^<>]*?(?<=\s))class="([^"]*)"(?: style="([^"]*)")?')
 # Control codes, marks that reorder text, and halves of characters that cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -109,18 +110,18 @@ class Templates:
         return self.styled(getattr(module, name)(*args, **values))
 
     def styled(self, html: str) -> Markup:
-        """Copy class rules inline. Escaped text holds no quote, so it never looks like a class."""
-        return Markup(re.sub(r'class="([^"]*)"(?: style="([^"]*)")?', self._inline, str(html)))
+        """Copy class rules inline. Escaped text holds no `<`, so it never looks like a tag."""
+        return Markup(_CLASSED.sub(self._inline, str(html)))
 
     def _inline(self, tag: re.Match[str]) -> str:
-        names = tag[1].split()
-        rules = ";".join([*(self.rules.get(name, "") for name in names), tag[2] or ""])
+        names = tag[2].split()
+        rules = ";".join([*(self.rules.get(name, "") for name in names), tag[3] or ""])
         # Later rules win, and HTML that is already styled comes through unchanged.
         style = dict(rule.partition(":")[::2] for rule in rules.split(";") if rule.strip())
         if "al" in names and "tex2jax_ignore" not in names:
             names += ["mathjax_ignore", "tex2jax_ignore"]  # Or "$5 and $6" is typeset as maths.
         inline = ";".join(f"{name}:{value}" for name, value in style.items())
-        return f'class="{" ".join(names)}"' + (f' style="{inline}"' if inline else "")
+        return f'{tag[1]}class="{" ".join(names)}"' + (f' style="{inline}"' if inline else "")
 
 
 @cache

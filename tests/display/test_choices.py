@@ -1,7 +1,8 @@
+import pandas as pd
 import pytest
 
-from agentlib import Agent
-from agentlib.display import table, variations
+from agentlib import Agent, Memory
+from agentlib.display import table, variations, view_of
 from agentlib.errors import UsageError
 from agentlib.models.replay import Replay
 from agentlib.models.scripted import Scripted
@@ -67,6 +68,13 @@ def test_labels_prints_and_tuples():
 
     text = variations(show, Scripted(), size={"small": 1, "large": 9}).text()
     assert text == "=== Size: small\nprinted\nsize\n1\nand text"
+
+
+def test_a_memory_and_a_data_frame_show_as_tables():
+    memory = Memory()
+    Agent(Scripted(["FINAL: Hello"]), memory=memory).run("Hi")
+    for value in memory, pd.DataFrame({"said": ["Hello"]}):
+        assert "<table" in view_of(value).html() and "Hello" in view_of(value).text()
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ def test_class_rules_are_copied_inline_once(tmp_path):
     html = templates.styled('<i class="a b c" style="width:1px">')
     assert html == '<i class="a b c" style="color:#258a50;top:2px;width:1px">'
     assert templates.styled(html) == html
+    assert templates.styled('<i>class="a"</i>') == '<i>class="a"</i>'
 
 
 def test_importing_display_loads_nothing_heavy():
