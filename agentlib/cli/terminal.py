@@ -9,19 +9,20 @@ from rich.text import Text
 
 from agentlib.events import Asked, Decided, Observed, Parsed, Replied, Stopped, Streamed
 from agentlib.messages import Source, Usage
+from agentlib.transcript import printable
 
 LONGEST = 2000  # Characters shown of one thought, call or result. An answer is shown whole.
 MARGIN = 11
 
-# Control characters, marks that reorder text, and halves of characters that cannot be printed.
-UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Marks that reorder text, and halves of characters, which cannot be printed.
+UNSAFE = re.compile(r"[\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def plain(text: str, limit: int | None = None) -> str:
     """The text with each control character spelt out, as `\\x1b`, and cut at the limit."""
     if limit is not None and len(text) > limit:
         text = f"{text[:limit]} ... ({len(text) - limit:,} more characters)"
-    return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+    return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], printable(text.replace("\r\n", "\n")))
 
 
 def console(stderr: bool = False) -> Console:

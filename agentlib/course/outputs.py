@@ -20,11 +20,18 @@ WIDGET = "application/vnd.jupyter.widget-view+json"  # A random id that dies wit
 
 def read_notebook(path: Path) -> NotebookNode:
     try:
-        notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        text = path.read_text(encoding="utf-8-sig")
+        notebook: NotebookNode = nbformat.reads(text, 4)  # type: ignore[no-untyped-call]
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise damaged(path, "notebook") from None
+    return notebook
+
+
+def notebook_of(code: str) -> NotebookNode:
+    make: Any = nbformat.v4
+    notebook: NotebookNode = make.new_notebook(cells=[make.new_code_cell(code)])
     return notebook
 
 
@@ -92,7 +99,7 @@ def save_outputs(path: Path, original: NotebookNode, ran: NotebookNode) -> int:
         for output in cell.get("outputs", ()):
             output.get("data", {}).pop(WIDGET, None)
     draft = path.with_name(f".{path.name}.tmp")
-    draft.write_bytes(f"{nbformat.writes(ran)}\n".encode())
+    draft.write_bytes(f"{nbformat.writes(ran)}\n".encode())  # type: ignore[no-untyped-call]
     draft.replace(path)
     pairs = zip(original.cells, ran.cells, strict=True)
     return sum(old.get("outputs") != new.get("outputs") for old, new in pairs)

@@ -8,15 +8,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
 
 from agentlib import paths
-from agentlib.course.outputs import execute, read_notebook, save_outputs
-from agentlib.errors import UsageError
+from agentlib.course.outputs import execute, notebook_of, read_notebook, save_outputs
+from agentlib.errors import AgentError, UsageError
 from agentlib.models.providers import KINDS, connect
 
-# The terminal's example is recorded like a lesson, from a notebook of one cell.
-EXAMPLE = "travel"
+EXAMPLE = "travel"  # The terminal's example, which is recorded like a lesson.
 EXAMPLE_CODE = """
 from agentlib.cli.config import EXAMPLES, make_agent
 from agentlib.examples.travel import QUESTION
@@ -73,6 +72,8 @@ class Recorder:
                     used = set((into / ".used").read_text(encoding="utf-8").split())
             finally:
                 (into / ".used").unlink(missing_ok=True)
+        if failed := used - _keys(into):  # A lesson can catch a model's error and carry on.
+            raise AgentError(f"{lesson.stem}: the model failed to answer {len(failed)} request(s).")
         new = _keys(into) - before
         unused = _keys(into) - used if ours and self.model else set()
         changed = 0
@@ -91,7 +92,7 @@ class Recorder:
             folder = Path(scratch, "lessons")
             if lesson.name == EXAMPLE:
                 folder.mkdir()
-                notebook = v4.new_notebook(cells=[v4.new_code_cell(EXAMPLE_CODE)])
+                notebook = notebook_of(EXAMPLE_CODE)
             else:
                 notebook = read_notebook(lesson)
                 if lesson.parent == paths.NOTEBOOKS.resolve():

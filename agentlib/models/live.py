@@ -70,18 +70,18 @@ class Live(Model):
         raise NotImplementedError
 
     def complete(self, request: Request) -> Reply:
-        body = self.body(request, self.id, self.max_tokens)
+        client, body = self._client, self.body(request, self.id, self.max_tokens)
         try:
-            return self._finish(self._post(body))
+            return self._finish(self._post(client, body))
         except Exception as error:
             failure = ModelError(explain(error, self, streaming=False))
         raise failure  # Outside `except`, so the SDK's error, which holds the key, is not chained.
 
     def stream(self, request: Request) -> Iterator[str | Reply]:
-        body = self.body(request, self.id, self.max_tokens) | self.streaming
+        client, body = self._client, self.body(request, self.id, self.max_tokens)
         begun = False
         try:
-            with self._post(body) as events:
+            with self._post(client, body | self.streaming) as events:
                 # A page that asks you to sign in to the wifi is not a stream that broke.
                 kind = events.response.headers.get("content-type", "")
                 begun = not kind.startswith(("text/html", "application/json"))
@@ -94,10 +94,10 @@ class Live(Model):
             return
         raise failure
 
-    def _post(self, body: Json) -> Any:
+    def _post(self, client: Any, body: Json) -> Any:
         # The SDK's `post` is its `create` without the typed wrappers. Plain JSON keeps the fields
         # that a server wants back, and a long history is not checked again at every step.
-        return self._client.post(
+        return client.post(
             self.path,
             content=json.dumps(body, ensure_ascii=False).encode(errors="replace"),
             cast_to=object,

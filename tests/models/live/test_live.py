@@ -13,7 +13,7 @@ from openai.types.chat import CompletionCreateParams
 from openai.types.responses import ResponseCreateParams
 from pydantic import BaseModel, TypeAdapter
 
-from agentlib import Agent, Call, Memory, Message, get_model, tool
+from agentlib import Agent, Call, Memory, Message, ModelError, get_model, tool
 from agentlib.errors import UsageError
 from agentlib.messages import Request, Source, Usage
 from agentlib.models.providers import DEFAULT_IDS, request_body
@@ -166,3 +166,15 @@ def test_choosing_a_model_imports_no_sdk():
 for kind in "openai", "anthropic", "ollama": agentlib.get_model(kind, api_key="made-up")
 assert not {"openai", "anthropic", "httpx2"} & set(sys.modules)"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_thinking_goes_back_while_recording_and_after_an_interruption(pretend):
+    provider = pretend("anthropic")
+    provider.says("", ADD)
+    provider.sends({}, 429)
+    provider.says("5")
+    agent = Agent(get_model("replay:mine", record=provider.model()), [add], style="native")
+    with pytest.raises(ModelError):
+        agent.run("Add 2 and 3.")
+    assert agent.run("Add 2 and 3.").answer == "5"
+    assert ["sealed" in str(body) for body in provider.bodies] == [False, True, True]
