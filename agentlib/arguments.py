@@ -24,7 +24,7 @@ THOUSANDS = re.compile(r"0\d\d(\.\d*)?$")  # What a comma leaves of 5,000.
 def read_arguments(inline: str, given: str, tool: Tool) -> tuple[dict[str, Any], str]:
     """The arguments that follow the tool's name, or else those under `Action Input:`.
 
-    Also gives any further lines after them, which are the model writing past its turn.
+    Also gives any text after them, which is the model writing past its turn.
     """
     if len(inline) + len(given) > MAX_LENGTH:
         raise ParseError(f"The arguments are longer than {MAX_LENGTH:,} characters.")
@@ -42,7 +42,7 @@ def read_arguments(inline: str, given: str, tool: Tool) -> tuple[dict[str, Any],
         nothing = value.lower() in ("none", "null", "n/a")
         return {} if nothing else _bind(value.strip("` \n"), tool), surplus.strip("`\n ")
     value = _bracketed(text, tool)
-    surplus = text[len(value) :].partition("\n")[2].strip("`\n ")
+    surplus = text[len(value) :].lstrip("`*.\n ").rstrip("`\n ")
     if text[0] == "{" or (text[0] == "[" and text is not inline and given):
         return _bind(value, tool), surplus
     return _bind(value[1:-1].strip(), tool, listed=text[0] == "("), surplus

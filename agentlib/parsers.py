@@ -9,7 +9,7 @@ from agentlib.arguments import closing, read_arguments, unfence
 from agentlib.errors import ParseError
 from agentlib.tools import Tool, tool
 
-FORMAT = "Reply with ACTION: tool(name=value), or with FINAL ANSWER: and your answer."
+FORMAT = "Reply with ACTION: and a call to one of your tools, or FINAL ANSWER: and your answer."
 
 # A heading starts a line, may be numbered or dressed in Markdown, and ends in a colon.
 HEADING = re.compile(
@@ -111,6 +111,13 @@ def visible(text: str) -> str:
     if end := re.search(r"</think(ing)?>" if opened else r"(?m)^</think(ing)?>", text):
         return text[end.end() :].strip()
     return "" if opened else text
+
+
+def before_observation(text: str) -> tuple[str, str]:
+    """An unreadable reply, split where the model began to invent an observation."""
+    text = _tidy(text)
+    end = next((part.start for part in _parts(text) if part.kind == "observation"), len(text))
+    return text[:end].rstrip(), text[end:]
 
 
 def asks_for_tool(text: str, tools: Iterable[Tool]) -> bool:

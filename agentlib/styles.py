@@ -7,7 +7,15 @@ from typing import Any
 from agentlib.errors import ParseError
 from agentlib.events import Asked, Observed, Parsed, Purpose, Started
 from agentlib.messages import Call, Message, Reply, Request
-from agentlib.parsers import HEADING, Action, Final, asks_for_tool, parse_react, visible
+from agentlib.parsers import (
+    HEADING,
+    Action,
+    Final,
+    asks_for_tool,
+    before_observation,
+    parse_react,
+    visible,
+)
 from agentlib.schemas import describe
 from agentlib.templates import Templates, fill
 from agentlib.tools import Tool
@@ -118,7 +126,9 @@ class ReAct(Style):
         try:
             found = parse_react(text, self.tools.values())
         except ParseError as error:
-            return Parsed(step, said, problem=str(error))
+            kept, cut = before_observation(visible(reply.text))
+            said = Message("assistant", self.clip(kept) or "(no reply)")
+            return Parsed(step, said, problem=str(error), cut=cut)
         if not found.cut and not reply.calls:
             said = replace(reply.message, content=reply.text.strip() or said.content)
         elif text == visible(reply.text):

@@ -72,8 +72,11 @@ def test_missing_arguments_and_a_bare_final_are_asked_for(arguments):
     assert "double(" in sent[1].messages[-1].content
 
 
-def test_an_invented_observation_never_goes_back():
-    run, sent = ask(["ACTION: double(2)\nOBSERVATION: 555\nFINAL ANSWER: 555", "FINAL ANSWER: 4"])
+@pytest.mark.parametrize(
+    "start", ["ACTION: double(2)\n", "ACTION: nope(2)\n", "ACTION: double(2) ", ""]
+)
+def test_an_invented_observation_never_goes_back(start):
+    run, sent = ask([f"{start}OBSERVATION: 555\nFINAL ANSWER: 555", "FINAL ANSWER: 4"])
     assert run.answer == "4"
     assert "555" not in transcript(sent[1])
 

@@ -150,9 +150,10 @@ def test_an_invented_observation_is_cut():
     assert found.cut == "OBSERVATION: May\nFINAL ANSWER: May"
 
 
-def test_a_result_invented_with_no_heading_is_cut_too():
-    found = parse_react("ACTION: today()\nIt is the first of May.", TOOLS)
-    assert (found.text, found.cut.strip()) == ("ACTION: today()", "It is the first of May.")
+@pytest.mark.parametrize("more", ["\nIt is the first of May.", " and search(x)"])
+def test_more_that_comes_with_no_heading_is_cut_too(more):
+    found = parse_react(f"ACTION: today(){more}", TOOLS)
+    assert (found.text, found.cut) == ("ACTION: today()", more.strip())
 
 
 @pytest.mark.parametrize(

@@ -45,16 +45,16 @@ class Replay(Model):
         return recordings.read(path).reply
 
     def _keep(self, live: Model, request: Request, found: Path | None, path: Path) -> Path:
+        self.into.mkdir(parents=True, exist_ok=True)
+        if self.into != self.folder:  # So that `agentlib record` can drop the rest.
+            with (self.into / ".used").open("a", encoding="utf-8") as used:
+                used.write(f"{path.stem}\n")
         if found is None:
             today = datetime.now(UTC).date().isoformat()
             settings = getattr(live, "settings", {})
             recordings.write(path, request, live.complete(request), today, settings)
         elif found != path:  # Each lesson's folder holds all that it needs.
-            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(found.read_bytes())
-        if self.into != self.folder:  # So that `agentlib record` can drop the rest.
-            with (self.into / ".used").open("a", encoding="utf-8") as used:
-                used.write(f"{path.stem}\n")
         return path
 
     def _explain(self, request: Request) -> str:
