@@ -125,6 +125,13 @@ def test_our_set_is_pruned_only_after_success_and_its_outputs_are_stable(server,
     assert lesson.read_bytes() == saved and len(list(stale.parent.iterdir())) == 1
 
 
+def test_a_failure_that_the_lesson_hides_is_not_taken_for_success(server, tmp_path):
+    lesson = write(tmp_path / "own.ipynb", START, "try: model('one')\nexcept Exception: pass")
+    server.fails.append("one")
+    with pytest.raises(AgentError, match="failed to answer 1 request"):
+        Recorder("compatible:loud", "mine").record(lesson)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="a test cannot press Ctrl-C on Windows")
 def test_ctrl_c_keeps_the_replies_so_far(server, tmp_path):
     write(tmp_path / "own.ipynb", START, "_ = model('one')", "model('hang')")
