@@ -29,11 +29,6 @@ LAB = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--allow-root",  # In a container there is often no other user.
 ]
-# Before 3.12.4, Python on Windows misreads the accents in the absolute path that pip writes.
-LINK = (
-    "import os, pathlib, sysconfig; site = sysconfig.get_path('purelib'); "
-    "pathlib.Path(site, 'agentlib.pth').write_text(os.path.relpath('.', site), 'ascii')"
-)
 # Settings that would make Python or pip look outside .venv.
 ELSEWHERE = ("PYTHONHOME", "PYTHONPATH", "PIP_TARGET", "PIP_PREFIX")
 
@@ -83,10 +78,12 @@ def install() -> None:
     steps = [
         [*pip, "-r", "requirements.txt"],
         [*pip, "--quiet", "--no-deps", "--no-build-isolation", "-e", "."],
-        ["-c", LINK],
     ]
     if not all(works(*step, quiet=False) for step in steps):
         sys.exit(f"\nThe install failed, for the reason above. {cure}, then start again.")
+    # Before 3.12.4, Python reads this link in the locale's encoding, and can choke on an accent.
+    for link in VENV.glob("**/site-packages/*agentlib_course.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
     # Only the first time: by a later one, somebody else's notebook may have been put here.
     if first and (notebooks := shipped_notebooks()):
         works("-m", "jupyter", "trust", *notebooks)

@@ -21,9 +21,10 @@ build-backend = "backend"
 backend-path = ["."]
 """
 BACKEND = """
-import shutil
+import os, shutil, zipfile
 def build_editable(folder, *_, **__):
-    shutil.copy("course-1-py3-none-any.whl", folder)
+    with zipfile.ZipFile(shutil.copy("course-1-py3-none-any.whl", folder), "a") as wheel:
+        wheel.writestr("_editable_impl_agentlib_course.pth", os.getcwd())
     return "course-1-py3-none-any.whl"
 """
 ECHO = """
@@ -34,7 +35,7 @@ sys.exit(3 if "--fail" in sys.argv else 0)
 """
 
 
-def test_from_a_failed_install_to_an_upgrade(tmp_path, make_wheel):
+def test_from_a_failed_install_to_an_upgrade(tmp_path, make_wheel, monkeypatch):
     course = tmp_path / "mon cours d'été"
     for folder in ("wheels", "notebooks"):
         (course / folder).mkdir(parents=True)
@@ -66,7 +67,9 @@ def test_from_a_failed_install_to_an_upgrade(tmp_path, make_wheel):
     done, calls = run("test", "-k", "a or b", "--fail")
     assert (done.returncode, done.stdout) == (3, "")  # Nothing was installed.
     assert calls == [["pytest", "--nbval", "-k", "a or b", "--fail"]]
+    monkeypatch.setenv("LC_ALL", "C")  # The folder's accents must not matter.
     assert run("advise", "AAPL")[1] == [["agentlib", "advise", "AAPL"]]
+    monkeypatch.delenv("LC_ALL")
 
     (course / "requirements.txt").write_text("tiny==2")
     (course / "notebooks" / "a stranger's.ipynb").touch()
