@@ -1,8 +1,10 @@
 system: |
-  You are a helpful assistant. Today is {today}.
+  Today is {today}.
   {instructions}
 question: "{question}"
+next: |
+  If you still need something, call the next tool. Otherwise answer in plain words: {question}
 unreadable: "{problem}"
-next: ""
-repeat: You have done that before, with the same result. Answer now, or do something else.
-wrap_up: "You cannot use any more tools. Give your best answer to this question: {question}"
+repeat: You have done that before, so do not do it again. Answer now, from the results above.
+wrap_up: |
+  You cannot use any more tools. Give your best answer to this question: {question}

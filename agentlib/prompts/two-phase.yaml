@@ -1,14 +1,17 @@
 system: |
-  You are a helpful assistant. Today is {today}.
+  Today is {today}.
   {instructions}
 reason_first: |
-  Your tools are:
+  You can use these tools:
   {tools}
 
   Question: {question}
-  Say in one sentence what you will do first.
-reason_update: Say in one sentence what you will do next.
-act: Do that now. Call a tool, or answer the question if you can.
+  Do not answer yet. Say in one sentence which tool you need first, or that you need none.
+reason_update: |
+  In one sentence, say what you have found. Then say whether that is enough to answer "{question}", or which tool you still need.
+act: |
+  If you still need a tool, call it now. Otherwise answer in plain words: {question}
 unreadable: "{problem}"
-repeat: You have done that before, with the same result. Answer now, or do something else.
-wrap_up: "You cannot use any more tools. Give your best answer to this question: {question}"
+repeat: You have done that before, so do not do it again. Answer now, from the results above.
+wrap_up: |
+  You cannot use any more tools. Give your best answer to this question: {question}
