@@ -2,8 +2,7 @@ system: |
   Today is {today}.
   {instructions}
 question: "{question}"
-next: |
-  If you still need something, call the next tool. Otherwise answer in plain words: {question}
+next: ""  # Sent after each round of results, if it is not empty.
 unreadable: "{problem}"
 repeat: You have done that before, so do not do it again. Answer now, from the results above.
 wrap_up: |
