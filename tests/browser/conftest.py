@@ -155,7 +155,6 @@ def jupyterlab(browser, scratch: Path):
         "--port=0",
         "--LabApp.extension_manager=readonly",
         "--ServerApp.jpserver_extensions=jupyter_lsp=False",
-        "--ServerApp.jpserver_extensions=agentlib.display.saving=True",
     ]
     log = scratch / "jupyterlab.log"
     with log.open("wb") as output:
