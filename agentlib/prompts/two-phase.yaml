@@ -8,9 +8,9 @@ reason_first: |
   Question: {question}
   Do not answer yet. Say in one sentence which tool you need first, or that you need none.
 reason_update: |
-  In one sentence, say what you have found. Then say whether that is enough to answer "{question}", or which tool you still need.
+  In one sentence, say what you have found. Then say whether that is enough to answer the question, and if not, which tool gives what is missing.
 act: |
-  If you still need a tool, call it now. Otherwise answer in plain words: {question}
+  Now make that tool call. If no call is needed, answer the question instead.
 unreadable: "{problem}"
 repeat: You have done that before, so do not do it again. Answer now, from the results above.
 wrap_up: |
