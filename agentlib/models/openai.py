@@ -40,6 +40,7 @@ class OpenAI(Live):
             return Reply(refusal, stop="refusal", usage=usage)
         text, calls = _said(output)
         cut = status == "incomplete" or any(i.get("status") == "incomplete" for i in output)
+        cut = cut or usage.output == self.max_tokens  # Ollama calls such a reply "completed".
         bound = {self.name: output} if output else {}
         return Reply(text, with_ids(calls), "length" if cut else "end", usage, bound=bound)
 

@@ -188,3 +188,10 @@ def test_openai_sends_back_the_streamed_copy_of_its_reasoning(pretend):
     *_, reply = provider.model().stream(ASK)
     body = request_body("openai", Request((reply.message,)), "tiny")
     assert body["input"] == [streamed, whole["output"][1]]
+
+
+def test_openai_takes_a_reply_that_used_every_token_as_cut_short(pretend, send):
+    provider = pretend("openai")
+    provider.says("", ("f", {}))  # Seven tokens, and said to be complete.
+    reply = send(provider.model(max_tokens=7), ASK)
+    assert (reply.stop, reply.calls) == ("length", ())
