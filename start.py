@@ -25,8 +25,6 @@ STAMP = VENV / "installed.txt"
 
 LAB = [
     "--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb",
-    "--LabApp.news_url=None",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--allow-root",  # In a container there is often no other user.
 ]
 # Settings that would make Python or pip look outside .venv.

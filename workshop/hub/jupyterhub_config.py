@@ -38,8 +38,6 @@ c.Spawner.args = [
     # Every lesson that is left open holds a kernel, and kernels are most of the memory.
     "--MappingKernelManager.cull_idle_timeout=3600",
     "--MappingKernelManager.cull_connected=True",
-    "--LabApp.news_url=None",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
 # None of the hub's own settings or keys reach a learner, who starts on the recordings.
