@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from agentlib.errors import FileError, UsageError
-from agentlib.events import Observed
+from agentlib.events import Observed, Parsed
 from agentlib.files import check_version, damaged
 from agentlib.messages import Call, Message
 from agentlib.paths import home
@@ -69,7 +69,8 @@ class Memory:
             if isinstance(seen, Observed) and seen.call:
                 rows.append(("assistant", "", dumps([seen.call.name, seen.call.args]), False))
                 rows.append(("tool", seen.text, None, seen.error))
-        rows.append(("assistant", run.answer or "(no answer)", None, False))
+        answers = [e.answer for e in run.events if isinstance(e, Parsed)]  # The model's own only.
+        rows.append(("assistant", (answers or [None])[-1] or "(no answer)", None, False))
         key = (self.name, run.start.origin)
         with self._transaction("IMMEDIATE") as db:
             if not db.execute(

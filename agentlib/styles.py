@@ -104,7 +104,10 @@ class ReAct(Style):
                 asking = replace(start, question=past.content)
                 turns.append(Message("user", self.say(self.templates["question"], asking, 1)))
             else:
-                text = f"ACTION: {past.calls[0]}" if past.calls else f"FINAL ANSWER: {past.content}"
+                # With no thoughts in its past turns, a small model stops writing them.
+                text = f"THOUGHT: That answers the question.\nFINAL ANSWER: {past.content}"
+                if past.calls:
+                    text = f"THOUGHT: I need {past.calls[0].name}.\nACTION: {past.calls[0]}"
                 turns.append(Message("assistant", text))
         return Request(tuple(turns))
 

@@ -87,6 +87,12 @@ def test_a_branch_is_not_remembered_and_a_finished_pause_is():
     assert contents(memory.messages()) == ["q", "one"]
 
 
+def test_the_librarys_apology_is_not_remembered_as_the_models_answer():
+    memory = Memory()
+    Agent(Scripted(["ACTION: echo(a)"] * 2), [echo], max_steps=1, memory=memory).run("q")
+    assert contents(memory.messages()) == ["q", "a", "(no answer)"]
+
+
 KERNEL = """
 import os, sys
 from agentlib import Agent, Memory
