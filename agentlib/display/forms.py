@@ -23,7 +23,9 @@ def text_box(label: str, text: str = "", rows: int = 4) -> Any:
         raise UsageError(f"{len(text):,} characters are too many to edit here. Use agent.resume.")
     value = text.encode(errors="replace").decode()
     rows = max(rows, min(value.count("\n") + 2, 14))
-    return classed(w.Textarea(value, description=label, rows=rows), "al-wide")
+    # Sent once, on leaving the box. Keystrokes queue on a busy kernel, and a click overtakes them.
+    box = w.Textarea(value, description=label, rows=rows, continuous_update=False)
+    return classed(box, "al-wide")
 
 
 def write_calls(calls: tuple[Call, ...]) -> str:
