@@ -7,14 +7,16 @@ from typing import Any
 from agentlib.messages import Reply
 from agentlib.stocks.evidence import Evidence, Finding, Side
 from agentlib.stocks.numerals import numerals, unheld
+from agentlib.stocks.reasons import GAP, review, uncited
 
 SIDES: tuple[Side, ...] = ("for", "against", "neutral")
 VERDICTS = {
     "buy": "a finding for",
-    "hold": "a neutral finding, or one on each side",
+    "hold": "a finding on each side, or a neutral one other than the price",
     "sell": "a finding against",
 }
 LONGEST_REASON = 400
+NO_ARGUMENT = {"price", "size"}  # Always neutral, so they support no verdict.
 
 
 @dataclass
@@ -45,13 +47,15 @@ def check_opinion(reply: Reply, evidence: Evidence) -> Checked:
         )
         return checked
     _check_citations(said, evidence, checked)
-    _check_reason(said["reason"], evidence, checked)
+    named = _check_reason(said["reason"], evidence, checked)
     _check_verdict(said["verdict"].strip().lower(), checked)
+    checked.cited += [finding for finding in named if finding not in checked.cited]
+    checked.cited.sort(key=lambda finding: SIDES.index(finding.side))
     return checked
 
 
 def supported(verdict: str, cited: list[Finding]) -> bool:
-    sides = {finding.side for finding in cited}
+    sides = {finding.side for finding in cited if finding.id not in NO_ARGUMENT}
     holds = "neutral" in sides or {"for", "against"} <= sides
     return {"buy": "for" in sides, "sell": "against" in sides, "hold": holds}[verdict]
 
@@ -76,7 +80,7 @@ def _check_citations(said: dict[str, Any], evidence: Evidence, checked: Checked)
     findings = {finding.id: finding for finding in evidence.findings}
     for side in SIDES:
         for name in said[side]:
-            finding = findings.get(str(name).strip().lower())
+            finding = findings.get(str(name).partition(":")[0].strip().lower())
             if finding is None:
                 checked.fault(
                     f"There is no finding with the id {str(name)[:40]!r}.",
@@ -91,7 +95,8 @@ def _check_citations(said: dict[str, Any], evidence: Evidence, checked: Checked)
                 checked.cited.append(finding)
 
 
-def _check_reason(written: str, evidence: Evidence, checked: Checked) -> None:
+def _check_reason(written: str, evidence: Evidence, checked: Checked) -> list[Finding]:
+    """Returns the findings that the reason names, listed or not, to be shown beside it."""
     reason = " ".join(written.split())
     if len(reason) > LONGEST_REASON:
         checked.fault(
@@ -107,7 +112,21 @@ def _check_reason(written: str, evidence: Evidence, checked: Checked) -> None:
     elif checked.problems and reason:
         checked.left_out.append("Its reason is left out too, because it may rest on that.")
     else:
-        checked.reason = reason
+        return _check_clauses(reason, evidence, checked)
+    return []
+
+
+def _check_clauses(reason: str, evidence: Evidence, checked: Checked) -> list[Finding]:
+    found = review(reason, checked.cited, evidence.findings)
+    checked.reason = found.kept
+    if strays := ", ".join(uncited(reason, checked.cited)):
+        checked.problems.append(f"The reason mentions something that you did not list: {strays}.")
+    elif found.wrong:
+        checked.problems.append(f"The findings do not support this: {'; '.join(found.wrong)}.")
+    if found.wrong:
+        what = f"The part of its reason at {GAP} is" if found.kept else "Its reason is"
+        checked.left_out.append(f"{what} left out, because the findings do not support it.")
+    return found.named
 
 
 def _figures(reason: str, evidence: Evidence) -> list[str]:

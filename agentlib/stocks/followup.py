@@ -1,6 +1,7 @@
 """Follow-up questions. Here a model writes freely, so each figure in its answer is looked up."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from agentlib.agent import Agent
@@ -73,30 +74,39 @@ class Conversation:
 
         self.names = [evidence.ticker, evidence.name, evidence.benchmark_name or ""]
         self.observations: list[str] = []
-        self.memory = Memory(window=30)
-        self.agent = Agent(
+        self.research, self.memory = research, self._fresh_memory(research)
+        self.agent = partial(
+            Agent,
             model,
             [*stock_tools(look_up), news_tool(look_up), report_opinion],
             instructions=f"The user is reading a report on {evidence.ticker}.",
             max_steps=6,
-            memory=self.memory,
             clock=evidence.as_of,
             prompts=PROMPTS / "followup.yaml",
         )
         if research:
-            self.memory.remember(research)
             self._note(research)
 
     def ask(self, question: str) -> FollowUp:
         question = " ".join(str(question).split())
         if not 0 < len(question) <= LONGEST_QUESTION:
             raise UsageError(f"Type a question, of up to {LONGEST_QUESTION:,} characters.")
-        run = self.agent.run(question)
+        run = self.agent(memory=self.memory).run(question)
+        if run.stop_reason == "unrecorded" and question in SUGGESTED:
+            # Each stands by itself, and was recorded as the first question after the research.
+            run = self.agent(memory=self._fresh_memory(self.research)).run(question)
         self._note(run)
         answer = run.answer
         if answer and len(answer) > LONGEST_ANSWER:
             answer = f"{answer[:LONGEST_ANSWER].rpartition(' ')[0]} […]"
         return FollowUp(question, answer, unheld(answer or "", self.observations, self.names), run)
+
+    @staticmethod
+    def _fresh_memory(research: Run | None) -> Memory:
+        memory = Memory(window=30)
+        if research:
+            memory.remember(research)
+        return memory
 
     def _note(self, run: Run) -> None:
         """An error may echo the model, and a headline may say anything, so neither counts."""

@@ -9,6 +9,7 @@ from agentlib.messages import Message, Reply, Request
 from agentlib.models.base import Model
 from agentlib.stocks.checks import SIDES, VERDICTS, Checked, check_opinion
 from agentlib.stocks.evidence import Evidence, Finding
+from agentlib.stocks.phrases import citation
 from agentlib.templates import fill, read_yaml
 
 PROMPTS = Path(__file__).with_name("prompts")
@@ -16,7 +17,7 @@ QUESTION = "Should I buy, hold or sell?"
 HORIZONS = {"short": "under a year", "medium": "one to five years", "long": "over five years"}
 RISKS = ("low", "medium", "high")
 LONGEST_QUESTION = 2000
-MOST_CITED = {"for": 3, "against": 3, "neutral": 1}
+MOST_CITED = {"for": 2, "against": 2, "neutral": 1}
 FEWEST_FINDINGS, FEWEST_SIDED = 5, 2
 
 
@@ -87,14 +88,16 @@ def too_little(evidence: Evidence) -> str:
 def opinion_request(evidence: Evidence, investor: Investor) -> Request:
     """Only Python's sentences go in: no name, headline or description, and none of the agent's."""
     prompts = read_yaml(PROMPTS / "opinion.yaml")
-    lines, lists = [], {}
+    lines, lists = {}, {}
     for side in SIDES:
         found = [finding for finding in evidence.findings if finding.side == side]
         found.sort(key=lambda finding: -finding.strength)
-        lines += [side.upper(), *([f"{f.id}: {f.text}" for f in found] or ["(none)"])]
-        ids = {"type": "string"} | ({"enum": [f.id for f in found]} if found else {})
+        lines[side] = "\n".join(f"{citation(f)} ({f.text})" for f in found) or "(none)"
+        ids = {"type": "string"} | ({"enum": [citation(f) for f in found]} if found else {})
         most = min(MOST_CITED[side], len(found))
         lists[side] = {"type": "array", "items": ids, "maxItems": most}
+    # A small model dwells on what it read last, and makes too much of neutral findings.
+    listed = "\n".join(f"{side.upper()}\n{lines[side]}" for side in ("neutral", "for", "against"))
     parts = lists | {
         "verdict": {"type": "string", "enum": list(VERDICTS)},
         "reason": {"type": "string"},
@@ -102,9 +105,7 @@ def opinion_request(evidence: Evidence, investor: Investor) -> Request:
     messages = [Message("system", prompts["system"].strip())]
     for i, text in enumerate(prompts["examples"]):
         messages.append(Message("assistant" if i % 2 else "user", text.strip()))
-    messages.append(
-        Message("user", fill(prompts["ask"], findings="\n".join(lines), **vars(investor)))
-    )
+    messages.append(Message("user", fill(prompts["ask"], findings=listed, **vars(investor))))
     schema = {"type": "object", "properties": parts, "required": list(parts)}
     return Request(tuple(messages), schema=schema | {"additionalProperties": False})
 

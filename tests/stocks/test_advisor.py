@@ -89,6 +89,8 @@ FAULTS = [
     ({"reason": "It will gain twenty per cent."}, "twenty per cent", "figure"),
     ({"reason": "Profits have doubled."}, "doubled", "figure"),
     ({"reason": "It has risen for thirty years."}, "thirty years", "figure"),
+    ({"reason": "Its debt is low, but its P/E is high."}, "P/E, debt", "do not support"),
+    ({"reason": "It has a rising trend."}, "this: It has a rising trend", "do not support"),
     ({"reason": "Good. " * 100}, "too long", "too long"),
 ]
 
@@ -122,6 +124,7 @@ def test_a_findings_own_period_is_not_a_figure(script, opinion):
         {"verdict": "buy", "for": ["trend"]},
         {"verdict": "sell", "against": []},
         {"verdict": "hold", "against": []},
+        {"verdict": "hold", "against": [], "neutral": ["price"]},
         {"verdict": "strong buy"},
         {"for": "cash"},
     ],

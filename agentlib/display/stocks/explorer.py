@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count, permutations
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,6 @@ from agentlib.display.stocks import charts, views
 from agentlib.display.view import View, note
 from agentlib.errors import AgentError, UsageError
 from agentlib.models.base import Model
-from agentlib.stocks.advisor import advise
 from agentlib.stocks.compare import compare
 from agentlib.stocks.followup import SUGGESTED
 from agentlib.stocks.markets import Market, open_market
@@ -32,7 +31,9 @@ PERIODS = {"1 year": 1, "2 years": 2, "5 years": 5, "10 years": 10}
 
 
 def _text(label: str, value: str = "", hint: str = "", width: str = "250px") -> Any:
-    return w.Text(value, description=label, placeholder=hint, layout={"width": width})
+    # Sent whole, so that a click cannot overtake keystrokes that a busy kernel has yet to read.
+    options = {"layout": {"width": width}, "continuous_update": False}
+    return w.Text(value, description=label, placeholder=hint, **options)
 
 
 class Explorer(View):
@@ -50,8 +51,6 @@ class Explorer(View):
         self.message, self.reply = w.HTML(), w.HTML()
         self.root = panel(self._form(tickers), self.message, self._results())
         self._busy(self._analyse, self.message)()
-        if getattr(model, "recording", False):
-            self._record_suggestions()
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -66,13 +65,6 @@ class Explorer(View):
 
     def widget(self) -> Any:
         return self.root
-
-    def _record_suggestions(self) -> None:
-        """Memory makes each order of clicking a different conversation, so record them all."""
-        for order in permutations(SUGGESTED):
-            report = advise(self._report.evidence.ticker, self.opened, self.model)
-            for question in order:
-                report.ask(question)
 
     def _first(self) -> View:
         return views.ReportView(self.reports[0], brief=True) if self.reports else note("No report.")

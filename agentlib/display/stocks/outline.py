@@ -50,6 +50,8 @@ def verdict(report: Report) -> Section:
 def remarks(report: Report) -> list[str]:
     """What the checks did to the opinion."""
     again = ["Its first reply failed the checks and was sent back."] * (len(report.attempts) > 1)
+    if report.opinion and not report.opinion.reason and not report.opinion.left_out:
+        return [*again, "It gave no reason in words."]
     return [*again, *(report.opinion.left_out if report.opinion else [])]
 
 

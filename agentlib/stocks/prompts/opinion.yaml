@@ -1,47 +1,60 @@
 # The opinion call. What changes least comes first, so that a server can cache it.
 system: |
   You weigh findings about a stock for one investor, and reply in JSON.
-  "for", "against", "neutral": the ids of the findings on that side that matter most to this investor.
+  "for", "against", "neutral": the findings on that side that matter most to this investor.
   "verdict": buy, hold or sell.
-  "reason": one short sentence about the findings that you chose. Never write a number in it, in digits or in words.
+  "reason": one short sentence made from the findings you listed, and nothing else. Never write a number in it, in digits or in words.
   Prices and trend matter most over a short horizon, and the business over a long one. Volatility and falls matter most when the appetite for risk is low.
 examples:
   - |
-    FOR
-    growth: Revenue rose 18.0%.
-    cash: Free cash flow was 21.0% of revenue.
-    AGAINST
-    volatility: Volatility was 41.0% over one year.
     NEUTRAL
-    beta: Beta is 1.20.
+    pe (P/E is 24.0.)
+    FOR
+    quarter: rising quarterly sales (Revenue rose 18.0%.)
+    debt: low debt (Debt was 0.20 times equity.)
+    AGAINST
+    recent: recent fall (It returned -14.0%.)
 
     Investor: long horizon, high appetite for risk.
     Question: Should I buy, hold or sell?
-  - '{"for": ["growth", "cash"], "against": ["volatility"], "neutral": [], "verdict": "buy", "reason": "Rising revenue and strong cash flow outweigh a volatile price for a patient investor who accepts risk."}'
+  - '{"for": ["quarter: rising quarterly sales", "debt: low debt"], "against": ["recent: recent fall"], "neutral": [], "verdict": "buy", "reason": "Its rising quarterly sales and low debt outweigh its recent fall."}'
   - |
-    FOR
-    longterm: It returned 80.0% over five years.
-    AGAINST
-    return: It returned -35.0% over one year.
-    trend: The price is 20.0% below its 200-day average.
-    drawdown: Its worst fall from a peak in one year was 45.0%.
     NEUTRAL
-    beta: Beta is 1.10.
+    beta (Beta is 1.10.)
+    FOR
+    dividend: high dividend yield (The yield is 4.0%.)
+    AGAINST
+    recent: recent fall (It returned -30.0%.)
+    loss: lack of profit (It lost 2.00 USD a share.)
 
     Investor: short horizon, low appetite for risk.
     Question: Should I buy, hold or sell?
-  - '{"for": ["longterm"], "against": ["trend", "drawdown"], "neutral": [], "verdict": "sell", "reason": "A falling price and a deep drawdown outweigh past gains for a cautious investor with little time."}'
+  - '{"for": ["dividend: high dividend yield"], "against": ["recent: recent fall", "loss: lack of profit"], "neutral": [], "verdict": "sell", "reason": "Its recent fall and lack of profit outweigh its high dividend yield."}'
   - |
-    FOR
-    benchmark: It beat the index over one year: 2.0% against -6.0%.
-    AGAINST
-    drawdown: Its worst fall from a peak in one year was 28.0%.
     NEUTRAL
-    return: It returned 2.0% over one year.
+    beta (Beta is 0.90.)
+    FOR
+    recent: recent gain (It returned 16.0%.)
+    debt: low debt (Debt was 0.30 times equity.)
+    AGAINST
+    (none)
 
     Investor: medium horizon, medium appetite for risk.
     Question: Should I buy, hold or sell?
-  - '{"for": ["benchmark"], "against": ["drawdown"], "neutral": ["return"], "verdict": "hold", "reason": "It beat the index, but it also had a deep fall, so neither side is stronger."}'
+  - '{"for": ["recent: recent gain", "debt: low debt"], "against": [], "neutral": [], "verdict": "buy", "reason": "Its recent gain and low debt count in its favour."}'
+  - |
+    NEUTRAL
+    pe (P/E is 19.0.)
+    FOR
+    dividend: high dividend yield (The yield is 3.8%.)
+    quarter: rising quarterly sales (Revenue rose 7.0%.)
+    AGAINST
+    debt: high debt (Debt was 2.40 times equity.)
+    sales: high price to sales (The price is 12.0 times revenue.)
+
+    Investor: medium horizon, medium appetite for risk.
+    Question: Should I buy, hold or sell?
+  - '{"for": ["dividend: high dividend yield", "quarter: rising quarterly sales"], "against": ["debt: high debt", "sales: high price to sales"], "neutral": [], "verdict": "hold", "reason": "Its high dividend yield and rising quarterly sales are offset by its high debt and high price to sales."}'
 ask: |
   {findings}
 
@@ -49,4 +62,4 @@ ask: |
   Question: {question}
 mend: |
   {problems}
-  Write the JSON again, with that put right.
+  Write the JSON again, with that put right. Its reason is one sentence made from the findings you list.
