@@ -48,7 +48,7 @@ class Memory:
         with self._errors():
             if self.path:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(self.path or ":memory:", 30, check_same_thread=False)
+            self._db = sqlite3.connect(self.path or ":memory:", timeout=30, check_same_thread=False)
         weakref.finalize(self, self._db.close)
         with self._transaction("IMMEDIATE") as db:
             if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
