@@ -10,8 +10,8 @@ from typing import Any, Literal, TypeVar
 
 from agentlib.messages import Call, Message, Reply, Request
 
-# Why the model is asked: to act, to reason before it acts (two-phase), for arguments or an
-# answer that it left out (react), or for the best answer it has when the run must end.
+# Why the model is asked: to act, to reason before it acts (two-phase), for arguments that it
+# left out (react), for an answer that it is ready to give, or for its best when the run must end.
 Purpose = Literal["act", "reason", "arguments", "answer", "wrap-up"]
 StopReason = Literal[
     "answered",

@@ -1,5 +1,6 @@
 """How a step is asked for and how its reply is read: react, native and two-phase."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -19,6 +20,10 @@ from agentlib.parsers import (
 from agentlib.schemas import describe
 from agentlib.templates import Templates, fill
 from agentlib.tools import Tool
+
+# Reasoning that ends by saying that it has enough, with no word of doubt anywhere in it.
+ENOUGH = re.compile(r"\b(is|are|have) enough( information)?( to answer[^.\n]{0,40})?\.?$")
+DOUBT = re.compile(r"(?i)\b(not?|but|needs?|still|missing|next|once|if|until|part)\b|n['’]t")
 
 
 @dataclass
@@ -216,6 +221,14 @@ class TwoPhase(Native):
         if purpose == "reason":
             return "reason_first" if step == 1 else "reason_update"
         return purpose.replace("-", "_")
+
+    def read(self, asked: Asked, reply: Reply, before: Parsed | None) -> Parsed:
+        parsed = super().read(asked, reply, before)
+        # Offered tools, a small model calls one even after reasoning that it needs none.
+        done = parsed.then == "act" and ENOUGH.search(parsed.thought)
+        return (
+            replace(parsed, then="answer") if done and not DOUBT.search(parsed.thought) else parsed
+        )
 
 
 def _settled(draft: str) -> str:

@@ -11,6 +11,9 @@ reason_update: |
   In one sentence, say what you have found. Then say whether that is enough to answer the question, and if not, which tool gives what is missing.
 act: |
   Now make that tool call. If no call is needed, answer the question instead.
+# Sent in place of `act`, with calls forbidden, when the reasoning says that it has enough.
+answer: |
+  Now answer the question: {question}
 unreadable: "{problem}"
 repeat: You have done that before, so do not do it again. Answer now, from the results above.
 wrap_up: |
