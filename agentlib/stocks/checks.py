@@ -106,7 +106,7 @@ def _check_reason(written: str, evidence: Evidence, checked: Checked) -> list[Fi
     elif figures := _figures(reason, evidence):
         checked.fault(
             f"The reason must hold no number, and yours has: {', '.join(figures)}. "
-            "Say it in words such as high, low, rising or falling.",
+            "Say high or low instead.",
             "Its reason is left out, because it held a figure and only Python may supply those.",
         )
     elif checked.problems and reason:
