@@ -18,7 +18,7 @@ from agentlib.models.base import Model
 from agentlib.run import Run
 from agentlib.styles import STYLES
 from agentlib.templates import load_templates
-from agentlib.tools import tool
+from agentlib.tools import by_name
 from agentlib.waiting import in_thread
 
 Events = Generator[Streamed, None, None]
@@ -59,10 +59,7 @@ class Agent(hooks.Hooks):
                 raise UsageError(f"{name} must be a whole number, 1 or more, not {limit!r}.")
         for name in callbacks.keys() - hooks.NAMES:
             raise UsageError(f"Agent has no option {name}. Its hooks are {', '.join(hooks.NAMES)}.")
-        listed = [tool(each) for each in ([tools] if callable(tools) else tools)]
-        self.tools = {each.name: each for each in listed}
-        if len(self.tools) < len(listed):
-            raise UsageError(f"Two tools have the same name: {', '.join(t.name for t in listed)}.")
+        self.tools = by_name(tools)
         self.model, self.max_steps, self.memory, self.clock = model, max_steps, memory, clock
         self.budget, self.approve, self.callbacks = budget, approve, callbacks
         self.style_name = style

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from agentlib.arguments import closing, read_arguments, unfence
 from agentlib.errors import ParseError
-from agentlib.tools import Tool, tool
+from agentlib.tools import Tool, by_name
 
 FORMAT = "Reply with ACTION: and a call to one of your tools, or FINAL ANSWER: and your answer."
 
@@ -63,7 +63,7 @@ def parse_react(text: str, tools: Iterable[Any]) -> Action | Final:
 
     Whatever follows it is cut: a model cannot know a result before the tool has run.
     """
-    known = {each.name: each for each in map(tool, tools)}
+    known = by_name(tools)
     text = _tidy(visible(text))
     parts = _parts(text)
     thought = text[: parts[0].start].strip() if parts else ""
@@ -122,7 +122,7 @@ def before_observation(text: str) -> tuple[str, str]:
 
 def asks_for_tool(text: str, tools: Iterable[Tool]) -> bool:
     """Whether text that ought to be an answer is really a request for a tool."""
-    known = {each.name: each for each in tools}
+    known = by_name(tools)
     text = _tidy(text.strip())
     if "<tool_call>" in text or JSON_CALL.match(text):
         return True

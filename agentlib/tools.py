@@ -122,6 +122,16 @@ def tool(fn: Callable[..., Any] | None = None, **options: Any) -> Any:
     return changed
 
 
+def by_name(tools: Any) -> dict[str, Tool]:
+    """Tools or plain functions, given as a list, a dict or just one, each under its name."""
+    given = tools.values() if isinstance(tools, dict) else [tools] if callable(tools) else tools
+    listed = [tool(each) for each in given or ()]
+    named = {each.name: each for each in listed}
+    if len(named) < len(listed):
+        raise UsageError(f"Two tools have the same name: {', '.join(t.name for t in listed)}.")
+    return named
+
+
 def with_reasoning(fn: Callable[..., Any]) -> Tool:
     """A copy of a tool that the model must give its reason for, in an extra argument."""
     plain = tool(fn)

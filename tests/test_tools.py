@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from agentlib import ToolError, tool, with_reasoning
 from agentlib.errors import UsageError
-from agentlib.tools import as_text
+from agentlib.tools import as_text, by_name
 
 
 @tool
@@ -172,6 +172,10 @@ def test_with_reasoning_wants_a_reason_and_keeps_it_from_the_function():
     assert "reasoning" not in buy.parameters["properties"]
     with pytest.raises(ToolError, match="reasoning is missing"):
         careful.run({"ticker": "KO", "shares": 1})
+
+
+def test_tools_may_come_as_a_list_a_dict_or_alone():
+    assert by_name([book]) == by_name({"book": book}) == by_name(book) == {"book": book}
 
 
 def test_results_become_text():

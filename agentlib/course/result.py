@@ -70,7 +70,7 @@ class Result:
             lines += [f"      {line}" for line in case.why.splitlines()]
             lines += [f"      printed: {line}" for line in case.printed.splitlines()]
         if not self:
-            lines.append(f'Stuck? agentlib.course.hint("{self.exercise.id}", 1) gives a hint.')
+            lines.append(f'Stuck? from agentlib.course import hint; hint("{self.exercise.id}", 1)')
         return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "�", "\n".join(lines))
 
     def _repr_html_(self) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from agentlib.errors import UsageError
 from agentlib.messages import Message, Reply, Request
 from agentlib.schemas import json_schema
-from agentlib.tools import tool
+from agentlib.tools import by_name
 
 Turn = Message | Reply | Mapping[str, Any]
 
@@ -46,7 +46,7 @@ class Model:
         return self.complete(
             Request(
                 tuple(map(_message, turns)),
-                tuple(tool(each).schema for each in tools or ()),
+                tuple(each.schema for each in by_name(tools).values()),
                 schema=json_schema(schema) if isinstance(schema, type) else schema,
             )
         )

@@ -45,3 +45,12 @@ def test_given_the_real_observation_it_is_right(shown):
 
 def test_every_combination_in_the_playground_is_recorded(shown):
     assert shown("playground").count("recorded from ollama:smol") == 16
+
+
+def test_what_is_said_of_the_playground(shown):
+    parts = [part.partition("\n") for part in shown("playground").split("=== ")[1:]]
+    replies = {label: rest.partition("[recorded from")[0] for label, _, rest in parts}
+    example_only = "Tool descriptions: on · Reply format: off · Example: on · Step counter: off"
+    assert "ACTION: compound_interest(" in replies[example_only]
+    assert any("future_value(" in text for k, text in replies.items() if "descriptions: off" in k)
+    assert all("OBSERVATION:" in text for text in replies.values() if "ACTION:" in text)

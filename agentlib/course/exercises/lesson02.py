@@ -120,7 +120,8 @@ def _(fn: Any) -> None:
     )
     fn(model, TOOLS, "Halve 8 and 3.", 5)
     sent = model.requests[-1].messages
-    expect([call.id for m in sent for call in m.calls], ["a", "b"], "The list of calls sent back")
+    ids = [call.id for m in sent for call in m.calls]
+    require(ids == ["a", "b"], "Append the reply itself, once: it holds the calls to be answered.")
     got = [(m.call_id, m.content) for m in sent if m.role == "tool"]
     expect(got, [("a", "4.0"), ("b", "1.5")], "The list of ids and results")
 
