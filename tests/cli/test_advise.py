@@ -19,7 +19,7 @@ def test_apple_has_the_whole_report_and_the_recorded_opinion():
         assert figure in result.stdout
     assert "The model's opinion, recorded from ollama:smol" in result.stdout
     assert "stock_financials" in result.stdout and "Follow-up" in result.stdout
-    assert "left out" not in result.stdout and "no answer to this" not in result.stdout
+    assert "Verdict  HOLD" in result.stdout and "no answer to this" not in result.stdout
     assert result.stdout.count("not financial advice") == 1
 
 
