@@ -3,7 +3,7 @@
 import difflib
 import json
 import re
-from os.path import commonprefix
+from collections.abc import Sequence
 
 from agentlib.messages import Request
 
@@ -27,7 +27,7 @@ def difference(recorded: str, yours: str, most: int = 3, width: int = 110) -> st
     lines = []
     for _, a, b, c, d in changes[:most]:
         pair = [" ⏎ ".join(old[a:b]), " ⏎ ".join(new[c:d])]
-        same = len(commonprefix(pair))
+        same = in_common(*pair)
         skip = same - 40 if same > width - 30 else 0
         for label, text in zip(("recorded:", "yours:   "), pair, strict=True):
             shown = "…" * bool(skip) + text[skip : skip + width] + "…" * (len(text) > skip + width)
@@ -37,6 +37,12 @@ def difference(recorded: str, yours: str, most: int = 3, width: int = 110) -> st
     if len(changes) > most:
         lines.append(f"  …and {len(changes) - most} more.")
     return printable("\n".join(lines))
+
+
+def in_common(a: Sequence[str], b: Sequence[str]) -> int:
+    """How many letters or words two sequences begin with alike."""
+    shorter = min(len(a), len(b))
+    return next((i for i in range(shorter) if a[i] != b[i]), shorter)
 
 
 def printable(text: str) -> str:

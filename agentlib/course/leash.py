@@ -48,7 +48,9 @@ class Leash:
         threading.settrace(self._on_call)  # An agent runs its tools in threads.
         sys.settrace(self._on_call)
         try:
-            action()
+            # Stopping code inside an `except` leaves that error "being handled" for ever. A
+            # generator has its own record of it, which goes when the generator does.
+            next(action() for _ in [None])
         finally:
             self.held = False
             sys.settrace(before)

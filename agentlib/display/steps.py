@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from os.path import commonprefix
 from typing import NamedTuple
 
 from agentlib.display.html import brief
 from agentlib.events import Called, Decided, Observed, Parsed, Replied, Stopped
 from agentlib.run import Run, Step
+from agentlib.transcript import in_common
 
 MAX_ROWS = 60
 
@@ -100,6 +100,6 @@ def changed(run: Run) -> bool:
 def marked(line: str, other: str) -> tuple[str, str, str]:
     """A line in three parts, of which the middle is the words that differ from the other line."""
     ours, theirs = line.split(" "), other.split(" ")
-    start = len(commonprefix([ours, theirs]))
-    end = len(ours) - len(commonprefix([ours[start:][::-1], theirs[start:][::-1]]))
+    start = in_common(ours, theirs)
+    end = len(ours) - in_common(ours[start:][::-1], theirs[start:][::-1])
     return " ".join([*ours[:start], ""]), " ".join(ours[start:end]), " ".join(["", *ours[end:]])
