@@ -106,7 +106,8 @@ def _kind(field: Schema, defs: Schema) -> str:
         return f"{{{_fields(field, defs)}}}"
     if field.get("format") in FORMATS:
         return _json(FORMATS[field["format"]])
-    kind: str = KINDS.get(field.get("type", ""), field.get("type", "any"))
+    kind = str(field.get("type", "any"))
+    kind = KINDS.get(kind, kind)
     if kind == "array":
         kind = f"list[{_kind(field.get('items', {}), defs)}]"
     limits = [f"{words} {field[key]}" for key, words in LIMITS.items() if key in field]

@@ -68,7 +68,7 @@ async def in_thread(items: Generator[T, None, None]) -> AsyncIterator[T]:
     context = contextvars.copy_context()
     context.run(_host.set, asyncio.get_running_loop())
     while True:
-        job = asyncio.ensure_future(asyncio.to_thread(context.run, next, items, None))
+        job = asyncio.ensure_future(asyncio.to_thread(context.run, lambda: next(items, None)))
         while not job.done():  # A kernel notices an interrupt only when its event loop wakes.
             await asyncio.wait([job], timeout=0.1)
         if (item := job.result()) is None:

@@ -63,4 +63,4 @@ def _without_outputs(path: Path) -> bytes:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
-    return f"{nbformat.writes(notebook)}\n".encode()
+    return f"{nbformat.writes(notebook)}\n".encode()  # type: ignore[no-untyped-call]
