@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import count
+from math import inf
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import ipywidgets as w
@@ -246,4 +248,19 @@ class Explorer(View):
 
 
 def _on_enter(box: Any, action: Callable[[], object]) -> None:
-    box.on_msg(lambda _, content, buffers: content.get("event") == "submit" and action())
+    """The browser reports Enter just before the new text, so act when the text arrives."""
+    pressed = -inf
+
+    def note_enter(_: Any, content: dict[str, Any], buffers: Any) -> None:
+        nonlocal pressed
+        if content.get("event") == "submit":
+            pressed = monotonic()
+
+    def changed(_: Any) -> None:
+        nonlocal pressed
+        entered, pressed = monotonic() - pressed < 2, -inf
+        if entered:
+            action()
+
+    box.on_msg(note_enter)
+    box.observe(changed, "value")
