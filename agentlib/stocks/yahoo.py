@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from agentlib.errors import FileError
 from agentlib.stocks import cache, yahoo_client
 from agentlib.stocks.cache import Part
 from agentlib.stocks.headlines import concerning
@@ -46,11 +47,19 @@ class Visit:
     stale: dict[str, tuple[str, datetime]] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+
+    def cached(self, kind: type[Part], key: str) -> cache.Entry[Part] | None:
+        try:
+            return cache.load(kind, key)
+        except FileError as error:
+            self.unreadable.append(str(error))
+            return None
 
     def get(
         self, label: str, kind: type[Part], key: str, fetch: Callable[[], Part | None]
     ) -> Part | None:
-        entry = cache.load(kind, key)
+        entry = self.cached(kind, key)
         if not (entry and entry.fresh):
             try:
                 entry = cache.store(kind, key, self._ask(label, fetch, bool(entry and entry.part)))
@@ -75,10 +84,11 @@ class Visit:
         return part
 
     def notes(self, owner: str = "") -> list[str]:
+        notes = [f"A cache file was not used. {why}" for why in self.unreadable]
         if not self.stale:
-            return []
+            return notes
         cause, fetched = min(self.stale.values(), key=lambda each: each[1])
-        return [
+        return notes + [
             f"{cause}, so this uses cached data ({owner}{', '.join(self.stale)}) that was "
             f"{age(cache.now() - fetched)} old: fetched {fetched:%Y-%m-%d %H:%M} UTC."
         ]
@@ -164,7 +174,7 @@ class Yahoo(Market):
 
     def _name(self, ticker: str, visit: Visit) -> str | None:
         """The name behind a ticker, if it has a price."""
-        known, searched = cache.load(Prices, ticker), cache.load(Results, ticker)
+        known, searched = visit.cached(Prices, ticker), visit.cached(Results, ticker)
         if known and not known.part and searched and searched.part:
             listed = {each.ticker: short_name(each.name) for each in searched.part.listings}
             if ticker not in listed and short_name(ticker) in listed.values():

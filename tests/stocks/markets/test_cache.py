@@ -1,5 +1,3 @@
-import json
-
 import pytest
 import yfinance
 from curl_cffi.requests.exceptions import ConnectionError
@@ -115,25 +113,24 @@ def test_pence_are_pounds_even_without_the_profile(server, yahoo):
 
 
 @pytest.mark.parametrize(
-    "damage", [b"", b"[1]", b'{"format": "market cache", "version": 1, "entry": {"part": 3}}']
+    ("content", "cause"),
+    [
+        (b"", "is damaged"),
+        (b"[1]", "is damaged"),
+        (b'{"format": "market cache", "version": 1, "entry": {"part": 3}}', "is damaged"),
+        (b'{"format": "market cache", "version": 99}', "is a version 99 market cache"),
+    ],
 )
-def test_a_damaged_cache_is_fetched_again(server, yahoo, damage):
+def test_an_unreadable_cache_is_named_and_left_as_it_is(server, yahoo, content, cause):
     server.add()
     first = yahoo.evidence("ACME")
-    for path in paths.cache().glob("yahoo/*"):
-        path.write_bytes(damage)
-    assert yahoo.evidence("ACME").findings == first.findings
-    assert damage not in [path.read_bytes() for path in paths.cache().glob("yahoo/*")]
-
-
-def test_a_newer_cache_is_left_alone(server, yahoo):
-    server.add()
-    first = yahoo.evidence("ACME")
-    newer = json.dumps({"format": "market cache", "version": 99}).encode()
-    for path in paths.cache().glob("yahoo/*"):
-        path.write_bytes(newer)
-    assert yahoo.evidence("ACME").findings == first.findings
-    assert {path.read_bytes() for path in paths.cache().glob("yahoo/*")} == {newer}
+    files = list(paths.cache().glob("yahoo/*"))
+    for path in files:
+        path.write_bytes(content)
+    second = yahoo.evidence("ACME")
+    assert second.findings == first.findings
+    assert all(f"{path} {cause}" in " ".join(second.notes) for path in files)
+    assert {path.read_bytes() for path in files} == {content}
 
 
 def test_a_cache_that_cannot_be_written_costs_nothing(server, yahoo):
