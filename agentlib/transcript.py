@@ -7,6 +7,9 @@ from collections.abc import Sequence
 
 from agentlib.messages import Request
 
+# Control codes, marks that reorder text, and halves of characters that cannot be encoded.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
 
 def transcript(request: Request) -> str:
     lines = [f"[tool] {json.dumps(tool, ensure_ascii=False)}" for tool in request.tools]
@@ -45,6 +48,8 @@ def in_common(a: Sequence[str], b: Sequence[str]) -> int:
     return next((i for i in range(shorter) if a[i] != b[i]), shorter)
 
 
-def printable(text: str) -> str:
-    """Text with control characters made visible, so that a terminal does not obey them."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda m: f"\\x{ord(m[0]):02x}", text)
+def printable(text: str, limit: int | None = None) -> str:
+    """Text cut at a limit, with whatever a terminal or a browser might obey spelt out."""
+    if limit is not None and len(text) > limit:
+        text = f"{text[:limit]}… ({len(text) - limit:,} more characters)"
+    return UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text.replace("\r\n", "\n"))

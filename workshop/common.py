@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 import typer
 
-from agentlib.cli.terminal import console, plain
+from agentlib.cli.terminal import console
 from agentlib.errors import AgentError
+from agentlib.transcript import printable
 
 
 def say(text: str) -> None:
-    console().print(plain(text), soft_wrap=True)
+    console().print(printable(text), soft_wrap=True)
 
 
 def run(command: Callable[..., None]) -> None:
@@ -20,6 +21,6 @@ def run(command: Callable[..., None]) -> None:
     try:
         app()
     except AgentError as error:
-        sys.exit(plain(str(error)))
+        sys.exit(printable(str(error)))
     except OSError as error:
-        sys.exit(plain(f"Cannot use {error.filename}: {error.strerror}."))
+        sys.exit(printable(f"Cannot use {error.filename}: {error.strerror}."))

@@ -10,11 +10,11 @@ from typing import Annotated
 
 import typer
 
-from agentlib.cli.terminal import plain
 from agentlib.course import all_exercises
 from agentlib.course.exercise import Exercise
 from agentlib.course.outputs import read_notebook
 from agentlib.errors import FileError, UsageError
+from agentlib.transcript import printable
 from workshop.common import run, say
 from workshop.kernel import Died, Kernel, scratch_kernel
 
@@ -74,7 +74,7 @@ def handed_in(folder: Path) -> list[Path]:
 
 def as_text(name: str) -> str:
     """A student chooses the file's name, and a spreadsheet would run one that began with =."""
-    name = " ".join(plain(name).split())
+    name = " ".join(printable(name).split())
     return f"'{name}" if name.startswith(tuple("=+-@＝＋－＠")) else name
 
 

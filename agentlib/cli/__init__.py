@@ -2,15 +2,13 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
-from agentlib.cli.terminal import console, plain
+from agentlib.cli import advise, ask, doctor, init, record, snapshot
+from agentlib.cli.terminal import console
 from agentlib.errors import AgentError
-
-COMMANDS = ["ask", "advise", "snapshot", "record", "init", "doctor"]
+from agentlib.transcript import printable
 
 app = typer.Typer(
     help="Tool-using agents, a stock advisor, and the course that explains them.",
@@ -19,8 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks can show variables, and so keys.
     callback=lambda: None,
 )
-for _name in filter(lambda n: find_spec(f"agentlib.cli.{n}"), COMMANDS):
-    app.command()(getattr(import_module(f"agentlib.cli.{_name}"), _name))
+for command in ask.ask, advise.advise, snapshot.snapshot, record.record, init.init, doctor.doctor:
+    app.command()(command)
 
 
 def main() -> None:
@@ -29,5 +27,5 @@ def main() -> None:
     try:
         app()
     except AgentError as error:
-        console(stderr=True).print(plain(str(error)), soft_wrap=True)
+        console(stderr=True).print(printable(str(error)), soft_wrap=True)
         sys.exit(1)

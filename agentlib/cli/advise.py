@@ -27,12 +27,13 @@ def advise(
 ) -> None:
     """Report on a stock: findings that Python works out, and a model's opinion of them."""
     from agentlib.cli import reports as printing
-    from agentlib.cli.terminal import console, plain
+    from agentlib.cli.terminal import console
     from agentlib.display.stocks import save_page
     from agentlib.models import get_model
     from agentlib.stocks import open_market
     from agentlib.stocks.portfolio import portfolio
     from agentlib.stocks.several import advise_each, read_tickers, read_weights
+    from agentlib.transcript import printable
 
     names = [n for text in tickers for n in (read_tickers(text) if "," in text else [text])]
     shares = read_weights(weights)
@@ -53,7 +54,7 @@ def advise(
             horizon=horizon,
             risk=risk,
             as_of=as_of or None,
-            progress=lambda doing: status.update(err.render_str(plain(doing))),
+            progress=lambda doing: status.update(err.render_str(printable(doing))),
         )
     mix = None
     if weights and problems:
@@ -68,10 +69,10 @@ def advise(
     else:
         printing.print_reports(out, reports, mix, years, explain, ask or [])
     for problem in problems:
-        err.print(plain(problem), soft_wrap=True)
+        err.print(printable(problem), soft_wrap=True)
     if html:
         save_page(reports, html, mix, years)
-        err.print(plain(f"Saved {html}"), soft_wrap=True)
+        err.print(printable(f"Saved {html}"), soft_wrap=True)
     if any(report.stop_reason == "interrupted" for report in reports):
         raise typer.Exit(130)
     if problems:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import islice
 
 from agentlib import Action, Agent, AgentError, Call, ModelError, ParseError, Run, parse_react
-from agentlib.cli.terminal import Printer, console, plain, row
+from agentlib.cli.terminal import Printer, console, row
 from agentlib.events import Asked, Stopped, Streamed
 from agentlib.messages import Request
-from agentlib.transcript import transcript
+from agentlib.transcript import printable, transcript
 
 
 def someone_there() -> bool:
@@ -111,7 +111,7 @@ class Conversation:
             "\nThe model is sent:" if whole else "\nThe model is also sent:", style="bold"
         )
         shown = request if whole else Request(asked.added, may_call=request.may_call)
-        self.out.print(plain(transcript(shown)), soft_wrap=True)
+        self.out.print(printable(transcript(shown)), soft_wrap=True)
         may_call = bool(request.tools) and request.may_call
         how = ' To call a tool, write name(argument="value").' if may_call else ""
         self.out.print(f"\nWrite its reply, then an empty line.{how}", style="bold", soft_wrap=True)

@@ -12,13 +12,14 @@ def doctor(
     """Check that the course can run here. It spends nothing and prints no key."""
     from rich.text import Text
 
-    from agentlib.cli.terminal import console, plain
+    from agentlib.cli.terminal import console
     from agentlib.course.doctor import examine
+    from agentlib.transcript import printable
 
     out, failures = console(), 0
     for result in examine(model, market):
         mark = ("ok    ", "green") if result.ok else ("FAIL  ", "bold red")
-        text = plain(result.text).replace("\n", "\n" + " " * 18)
+        text = printable(result.text).replace("\n", "\n" + " " * 18)
         out.print(Text.assemble(mark, (result.name.ljust(12), "bold"), text), soft_wrap=True)
         failures += not result.ok
     if failures:

@@ -13,8 +13,9 @@ def init(
     ] = False,
 ) -> None:
     """Copy the lessons into a folder. A file that is already there is never changed."""
-    from agentlib.cli.terminal import console, plain
+    from agentlib.cli.terminal import console
     from agentlib.course.layout import lay_out
+    from agentlib.transcript import printable
 
     folder = folder.expanduser()
     added, kept = lay_out(folder, student)
@@ -25,4 +26,4 @@ def init(
     if student and (folder / "solutions").exists():
         lines.append("The folder already had solutions/ in it. Students should not be given that.")
     lines.append("To begin, go to that folder and run: jupyter lab 00_start_here.ipynb")
-    console().print(plain("\n".join(lines)), soft_wrap=True)
+    console().print(printable("\n".join(lines)), soft_wrap=True)

@@ -24,8 +24,9 @@ def record(
     ] = False,
 ) -> None:
     """Record a model's replies to the lessons. Run it again to carry on where it stopped."""
-    from agentlib.cli.terminal import console, plain
+    from agentlib.cli.terminal import console
     from agentlib.course.recording import Recorder, find_lessons
+    from agentlib.transcript import printable
 
     if shipped and name:
         raise UsageError("--name is for a set of your own, so it cannot go with --shipped.")
@@ -39,9 +40,9 @@ def record(
     def progress(text: str) -> None:
         nonlocal last
         if out.is_terminal:
-            status.update(out.render_str(plain(text)))
+            status.update(out.render_str(printable(text)))
         elif text != last:
-            out.print(plain(text), soft_wrap=True)
+            out.print(printable(text), soft_wrap=True)
         last = text
 
     recorder = Recorder(model, None if shipped else name, max_tokens, progress)
@@ -58,7 +59,7 @@ def record(
         counts = [f"{result.new} new", f"{result.reused} already recorded"] if model else []
         if shipped:
             counts += [f"{result.pruned} pruned", f"{result.changed} cells' outputs changed"]
-        out.print(plain(f"{lesson.stem}: {', '.join(counts)}."), soft_wrap=True)
+        out.print(printable(f"{lesson.stem}: {', '.join(counts)}."), soft_wrap=True)
     if not shipped:
-        out.print(plain(f"Saved in {recorder.folder}"), soft_wrap=True)
+        out.print(printable(f"Saved in {recorder.folder}"), soft_wrap=True)
         out.print(f"To use them, set AGENTLIB_MODEL=replay:{name} in .env.", soft_wrap=True)

@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 from rich.console import Console
 
-from agentlib.cli.terminal import console, plain, row, show_events
+from agentlib.cli.terminal import console, row, show_events
 from agentlib.display.stocks import outline
 from agentlib.display.stocks.outline import Section
 from agentlib.display.stocks.views import datelines
 from agentlib.stocks.compare import compare
 from agentlib.stocks.portfolio import Portfolio
 from agentlib.stocks.report import DISCLAIMER, Report
+from agentlib.transcript import printable
 
 COLOURS = {"For": "green", "Against": "red", "Note": "yellow", "Neutral": "dim", "Unknown": "dim"}
 COLOURS |= dict.fromkeys(["Verdict", "Says"], "magenta")
@@ -65,7 +66,7 @@ def print_json(
     print(json.dumps(body, indent=2, allow_nan=False))
     for report in reports:
         remarks = [f"{report.title}: {report.dateline}.", *report.notes, report.no_opinion]
-        console(stderr=True).print(plain(" ".join(remarks).strip()), soft_wrap=True)
+        console(stderr=True).print(printable(" ".join(remarks).strip()), soft_wrap=True)
 
 
 def _portfolio(mix: Portfolio) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def _portfolio(mix: Portfolio) -> dict[str, Any]:
 
 def _sections(out: Console, sections: Iterable[Section]) -> None:
     for title, rows in sections:
-        out.print(f"\n{plain(' '.join(title.split()), 200)}", style="bold", soft_wrap=True)
+        out.print(f"\n{printable(' '.join(title.split()), 200)}", style="bold", soft_wrap=True)
         for label, text in rows:
             row(out, label, text, COLOURS.get(label, ""))
 
@@ -91,4 +92,4 @@ def _sections(out: Console, sections: Iterable[Section]) -> None:
 def _table(out: Console, table: pd.DataFrame) -> None:
     """Columns that do not fit go on below, so that no figure is cut short."""
     for line in table.to_string(line_width=max(out.width - 2, 60)).splitlines():
-        out.print(f"  {plain(line)}", soft_wrap=True)
+        out.print(f"  {printable(line)}", soft_wrap=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agentlib.cli.terminal import plain
+from agentlib.transcript import printable
 
 
 def snapshot(
@@ -30,9 +30,9 @@ def snapshot(
         )
     saved = save_snapshot(tickers, folder, open_market("yahoo"))
     for security in saved:
-        typer.echo(plain(f"Saved {security.ticker} ({security.profile.name})."))
+        typer.echo(printable(f"Saved {security.ticker} ({security.profile.name})."))
         for part, why in security.failed.items():
-            typer.echo(plain(f"  Without its {part}: {why}"))
+            typer.echo(printable(f"  Without its {part}: {why}"))
         for note in security.notes:
-            typer.echo(plain(f"  {note}"))
-    typer.echo(plain(f'To use it: agentlib advise {saved[0].ticker} --market "{folder}"'))
+            typer.echo(printable(f"  {note}"))
+    typer.echo(printable(f'To use it: agentlib advise {saved[0].ticker} --market "{folder}"'))

@@ -1,6 +1,5 @@
 """Runs as text in a terminal. Whatever a model or a tool wrote is shown, and never obeyed."""
 
-import re
 import sys
 from collections.abc import Iterable
 
@@ -14,16 +13,6 @@ from agentlib.transcript import printable
 LONGEST = 2000  # Characters shown of one thought, call or result. An answer is shown whole.
 MARGIN = 11
 
-# Marks that reorder text, and halves of characters, which cannot be printed.
-UNSAFE = re.compile(r"[\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def plain(text: str, limit: int | None = None) -> str:
-    """The text with each control character spelt out, as `\\x1b`, and cut at the limit."""
-    if limit is not None and len(text) > limit:
-        text = f"{text[:limit]} ... ({len(text) - limit:,} more characters)"
-    return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], printable(text.replace("\r\n", "\n")))
-
 
 def console(stderr: bool = False) -> Console:
     """A console that reads no markup or emoji codes, and survives a narrow encoding."""
@@ -35,7 +24,7 @@ def console(stderr: bool = False) -> Console:
 
 def row(out: Console, label: str, text: str, colour: str = "", limit: int | None = LONGEST) -> None:
     """A label, and text that stays to the right of it, so that it cannot pass for a label."""
-    lines: list[str] = plain(text, limit).splitlines() or [""]
+    lines: list[str] = printable(text, limit).splitlines() or [""]
     if out.is_terminal:
         width = max(out.width - MARGIN, 20)
         lines = [part.plain.rstrip() for line in lines for part in Text(line).wrap(out, width)]
@@ -91,7 +80,7 @@ class Printer:
             row(self.out, "Answer", end.answer, "magenta", limit=None)
         if self.sources:
             tokens = f" Tokens in all: {_tokens(self.in_run)}." if self.in_run.total else ""
-            sources = plain("; ".join(map(str, self.sources)))
+            sources = printable("; ".join(map(str, self.sources)))
             self.out.print(f"\nReplies: {sources}.{tokens}", style="dim", soft_wrap=True)
 
     def _begin(self, step: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from agentlib.course.exercise import Exercise
 from agentlib.course.exercises import ASK_THE_TEACHER, solution_text
+from agentlib.transcript import printable
 
 Status = Literal["passed", "failed", "todo"]
 
@@ -71,7 +72,7 @@ class Result:
             lines += [f"      printed: {line}" for line in case.printed.splitlines()]
         if not self:
             lines.append(f'Stuck? from agentlib.course import hint; hint("{self.exercise.id}", 1)')
-        return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "�", "\n".join(lines))
+        return printable("\n".join(lines))
 
     def _repr_html_(self) -> str:
         colour = _COLOURS[self.status]

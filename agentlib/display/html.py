@@ -14,6 +14,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from agentlib.transcript import printable
+
 FOLDER = Path(__file__).parent / "templates"
 LIMIT = 20_000  # Characters shown of any one text. The run itself keeps them all.
 
@@ -35,16 +37,11 @@ VARIABLES = {
 }
 
 _CLASSED = re.compile(r'(<\w[^<>]*?(?<=\s))class="([^"]*)"(?: style="([^"]*)")?')
-# Control codes, marks that reorder text, and halves of characters that cannot be encoded.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def plain(value: object, limit: int = LIMIT) -> str:
-    """Text of a size that is fit to show, with any control code spelled out."""
-    text = str(value)
-    if len(text) > limit:
-        text = f"{text[:limit]}… ({len(text) - limit:,} more characters)"
-    return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text.replace("\r\n", "\n"))
+    """Any value as text that is fit to show."""
+    return printable(str(value), limit)
 
 
 def brief(value: object, limit: int = 120) -> str:

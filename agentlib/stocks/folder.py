@@ -10,7 +10,7 @@ from agentlib.stocks.market import Market
 from agentlib.stocks.price_files import read_prices
 from agentlib.stocks.records import MarketError, Security
 from agentlib.stocks.snapshot import PREFIX, load_snapshot
-from agentlib.stocks.symbols import as_ticker, choose, plain, tidy
+from agentlib.stocks.symbols import as_ticker, choose, one_line, tidy
 
 # A CSV with one of these names is the benchmark for the others.
 BENCHMARKS = ("BENCHMARK", "SPY", "^GSPC", "GSPC", "^SPX", "SPX", "SP500")
@@ -85,7 +85,7 @@ def contents(folder: Path) -> dict[str, list[Path]]:
             found.setdefault(unquote(path.stem.removeprefix(PREFIX)).upper(), []).append(path)
         elif path.suffix.lower() in (".csv", ".tsv") or path.name.lower().endswith(".us.txt"):
             # Stooq writes aapl_us_d.csv, and a browser names a second download "AAPL (1).csv".
-            stem = re.sub(r"(?i)(([._]us)(_d)?|_d)?( ?\(\d+\))?$", "", plain(path.stem))
+            stem = re.sub(r"(?i)(([._]us)(_d)?|_d)?( ?\(\d+\))?$", "", one_line(path.stem))
             found.setdefault(as_ticker(stem or path.stem), []).append(path)
     return found
 

@@ -12,7 +12,7 @@ from agentlib.errors import FileError
 from agentlib.stocks import cells
 from agentlib.stocks.cells import BadCell, Column
 from agentlib.stocks.records import History, Profile, Security
-from agentlib.stocks.symbols import plain
+from agentlib.stocks.symbols import one_line
 from agentlib.stocks.wording import count
 
 LARGEST = 20_000_000
@@ -48,7 +48,7 @@ def read_prices(path: Path, ticker: str) -> Security:
 def _security(text: str, path: Path, ticker: str) -> Security:
     columns, separator, headings = _columns(text, path, ticker)
     if len(symbols := sorted({each.upper() for each in columns.get("ticker", {}).values()})) > 1:
-        listed = ", ".join(plain(each)[:20] for each in symbols[:5])
+        listed = ", ".join(one_line(each)[:20] for each in symbols[:5])
         raise FileError(f"{path} holds several tickers ({listed}). Give each a file of its own.")
     priced = {name: columns[name] for name in ("close", "adjusted") if columns.get(name)}
     if not priced:
@@ -82,7 +82,8 @@ def _security(text: str, path: Path, ticker: str) -> Security:
             found = cells.numbers(columns[name], separator)
             scale = unit if name == "dividends" else 1
             actions[name] = {days[n]: x / scale for n, x in found.items() if x > 0 and n in days}
-    notes = [f"These are your own prices, from {plain(path.name)}: no statements, so no valuation."]
+    source = one_line(path.name)
+    notes = [f"These are your own prices, from {source}: no statements, so no valuation."]
     if skipped := len(columns["date"].keys() - days.keys()):
         notes.append(f"Left out for want of a price: {count(skipped, 'row')}.")
     return Security(
@@ -91,7 +92,7 @@ def _security(text: str, path: Path, ticker: str) -> Security:
         history=History(
             days=order, closes=series.get("close"), adjusted=series.get("adjusted"), **actions
         ),
-        source=plain(path.name),
+        source=source,
         notes=notes,
     )
 
@@ -102,7 +103,7 @@ def _columns(text: str, path: Path, ticker: str) -> tuple[dict[str, Column], str
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     unended = text.count("\n") + 1
     for raw in islice(reader, start + 1, None):
-        row = [plain(unicodedata.normalize("NFKC", cell)).strip("'") for cell in raw]
+        row = [one_line(unicodedata.normalize("NFKC", cell)).strip("'") for cell in raw]
         first = row[0].lower() if row else ""
         repeated = [_key(cell) for cell in row[:3]] == headings[:3]
         if repeated or first.startswith("#") or first == "ticker":

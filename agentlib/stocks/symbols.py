@@ -18,7 +18,8 @@ def tidy(text: str) -> str:
     """The text without surrounding space, quotes or a leading dollar sign."""
     if not isinstance(text, str) or len(text) > LONGEST:
         raise UnknownSymbol(f"A ticker or company name is text of at most {LONGEST} characters.")
-    text = plain(unicodedata.normalize("NFKC", text)).strip("\"'“”‘’,; ").removeprefix("$").strip()
+    text = one_line(unicodedata.normalize("NFKC", text))
+    text = text.strip("\"'“”‘’,; ").removeprefix("$").strip()
     if not text:
         raise UnknownSymbol("Give a ticker, such as AAPL, or a company's name.")
     return text
@@ -29,7 +30,7 @@ def as_ticker(text: str) -> str:
     return re.sub(r"^([A-Z]{1,5})[./ ]([ABC])(?=$|\.[A-Z]{1,2}$)", r"\1-\2", text.upper())
 
 
-def plain(text: str) -> str:
+def one_line(text: str) -> str:
     """One line, without control characters."""
     return "".join(char for char in " ".join(text.split()) if char.isprintable())
 

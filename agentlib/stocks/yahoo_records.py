@@ -18,7 +18,7 @@ from agentlib.stocks.records import (
     Record,
     Statement,
 )
-from agentlib.stocks.symbols import TICKER, plain
+from agentlib.stocks.symbols import TICKER, one_line
 
 # Prices and targets come in the small unit; market value, EPS and book value in the large one.
 SMALL_UNITS = {
@@ -208,7 +208,7 @@ def _name(raw: Mapping[str, Any]) -> str:
 
 
 def _text(value: Any, limit: int = 120) -> str:
-    text = plain(value[: limit * 2]) if isinstance(value, str) else ""
+    text = one_line(value[: limit * 2]) if isinstance(value, str) else ""
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from agentlib import Agent, Call, Reply, get_model
-from agentlib.cli.terminal import console, plain, row, show_events
+from agentlib.cli.terminal import console, row, show_events
+from agentlib.transcript import printable
 
 ODD = "[bold red]x[/] [/nothing] :smile: \x1b[2J\x1b]0;title\x07\x9b1m\r\u202e\ud83d"
 
 
 @given(st.text(st.characters()))
 def test_no_control_character_survives(text):
-    kept = {letter for letter in plain(text) if unicodedata.category(letter) in ("Cc", "Cs")}
+    kept = {letter for letter in printable(text) if unicodedata.category(letter) in ("Cc", "Cs")}
     assert kept <= {"\n", "\t"}
 
 
