@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
-from agentlib.events import Event, Observed, Parsed, Replied, Started, Stopped, latest
-from agentlib.messages import Call
+from agentlib.events import Decided, Event, Observed, Parsed, Replied, Started, Stopped, latest
+from agentlib.messages import Call, with_ids
 from agentlib.tools import Tool
 
 Limit = Literal["max_steps", "stuck", "budget"]
@@ -40,6 +40,15 @@ def repeats(events: list[Event]) -> int:
     return seen[-1].step - max(first.values()) if seen else 0
 
 
+def advice(events: list[Event]) -> list[str]:
+    """The templates that may help the model after its newest step."""
+    if repeats(events):
+        return ["repeat"]
+    denied = isinstance(events[-2], Decided) and not events[-2].approved
+    failed = any(each.call and each.error for each in observations(events))
+    return ["failed"] if failed and not denied else []
+
+
 def limit(events: list[Event]) -> Limit | None:
     """The reason why the next request must be the last, if there is one."""
     if repeats(events) >= 2:
@@ -57,19 +66,23 @@ def give_up(events: list[Event], reason: Limit, answer: str | None) -> Stopped:
     """Stop early, with the model's best answer or else a list of what the tools found."""
     if answer is not None:
         return Stopped(events[-1].step, reason, answer, f"{WHY[reason]} This is its best attempt.")
-    results = (e for e in events if isinstance(e, Observed) and e.call and not e.error)
-    found = list(dict.fromkeys(f"- {each.text:.200}" for each in results))[-5:]
-    lines = ["I could not finish.", *(["The last results were:", *found] if found else [])]
+    found = last_results([e for e in events if not (isinstance(e, Observed) and e.error)])
+    text = "I could not finish." + (f"\nThe last results were:\n{found}" if found else "")
     why = f"{WHY[reason]} The model gave no answer, so agentlib wrote this one."
-    return Stopped(events[-1].step, reason, "\n".join(lines), why)
+    return Stopped(events[-1].step, reason, text, why)
 
 
-def with_ids(parsed: Parsed) -> Parsed:
-    """Give each call an id of its own, by which its result will be matched to it."""
-    ids = [call.id for call in parsed.calls]
-    if all(ids) and len(set(ids)) == len(ids):
+def last_results(events: list[Event]) -> str:
+    """The start of the five newest results, as a list."""
+    lines = (f"- {e.text:.200}" for e in events if isinstance(e, Observed) and e.call)
+    return "\n".join(list(dict.fromkeys(lines))[-5:])
+
+
+def identified(parsed: Parsed) -> Parsed:
+    """The reading with an id on each call, by which its result will be matched to it."""
+    calls = with_ids(parsed.calls, parsed.step)
+    if calls == parsed.calls:
         return parsed
-    calls = tuple(replace(c, id=f"call_{parsed.step}_{i}") for i, c in enumerate(parsed.calls, 1))
     said = replace(parsed.said, calls=calls, bound={}) if parsed.said.calls else parsed.said
     return replace(parsed, calls=calls, said=said)
 

@@ -85,16 +85,18 @@ def decide(agent: "Agent", events: list[Event]) -> Event:
 def ask(agent: "Agent", events: list[Event], step: int, purpose: Purpose) -> Asked:
     """The next request: the last one, then the model's reply, what came of it, and a prompt."""
     style, start = agent.style, latest(events[:1], Started)
-    prompts, tool, sent = [style.prompt(purpose, step)], "", 0
+    prompts, values, sent = [style.prompt(purpose, step)], {"tool": ""}, 0
     messages = list(start.opening.messages)
     if len(events) > 1:
         parsed, seen = latest(events, Parsed), guards.observations(events)
         before = latest(events, Asked).request.messages
         messages, sent = [*before, parsed.said, *style.report(start, step, seen)], len(before)
-        tool = agent.tools[parsed.tool].signature if parsed.tool else ""
-        if seen and purpose != "wrap-up" and guards.repeats(events):
-            prompts.insert(0, "repeat")
-    texts = [style.say(style.templates[name], start, step, tool=tool) for name in prompts]
+        values["tool"] = agent.tools[parsed.tool].signature if parsed.tool else ""
+        if seen and purpose != "wrap-up":
+            prompts = [*guards.advice(events), *prompts]
+    if purpose == "wrap-up":
+        values["results"] = guards.last_results(events) or "(none)"
+    texts = [style.say(style.templates[name], start, step, **values) for name in prompts]
     if any(texts):
         if len(events) > 1 and messages[-1].role == "user":  # One turn, not two in a row.
             texts.insert(0, messages.pop().content)
@@ -116,7 +118,7 @@ def read(agent: "Agent", events: list[Event], replied: Replied) -> Event:
         return Stopped(asked.step, "truncated", parsed.answer, why)
     if asked.purpose == "wrap-up":
         return replace(parsed, calls=(), then=None)
-    return guards.with_ids(parsed)
+    return guards.identified(parsed)
 
 
 def act(agent: "Agent", last: Called | Decided) -> Event:

@@ -1,7 +1,8 @@
 """What passes between an agent and a model: a request goes out and a reply comes back."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 MAX_DEPTH = 32  # How deeply a call's arguments may nest.
@@ -33,6 +34,17 @@ class Call:
             return f"{self.name}({self.args})"
         pairs = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in self.args.items())
         return f"{self.name}({', '.join(pairs)})"
+
+
+def with_ids(calls: Iterable[Call], stem: object) -> tuple[Call, ...]:
+    """Each result must quote its call's id, but text has none and some servers repeat theirs."""
+    found: dict[str, Call] = {}
+    for place, call in enumerate(calls, 1):
+        id = call.id or f"call_{stem}_{place}"
+        while id in found:
+            id += f"_{place}"
+        found[id] = replace(call, id=id)
+    return tuple(found.values())
 
 
 def too_deep(value: Any, room: int = MAX_DEPTH) -> bool:

@@ -24,6 +24,7 @@ from agentlib.tools import Tool
 # Reasoning that ends by saying that it has enough, with no word of doubt anywhere in it.
 ENOUGH = re.compile(r"\b(is|are|have) enough( information)?( to answer[^.\n]{0,40})?\.?$")
 DOUBT = re.compile(r"(?i)\b(not?|but|needs?|still|missing|next|once|if|until|part)\b|n['’]t")
+NO_REPLY = "(no reply)"  # Stands for an empty turn, which providers reject.
 
 
 @dataclass
@@ -126,7 +127,7 @@ class ReAct(Style):
 
     def read(self, asked: Asked, reply: Reply, before: Parsed | None) -> Parsed:
         step, text = asked.step, visible(reply.text)
-        said = Message("assistant", self.clip(text) or "(no reply)")
+        said = Message("assistant", self.clip(text) or NO_REPLY)
         if before and asked.purpose == "arguments" and not self._acts(text):
             text = f"ACTION: {before.tool}\nACTION INPUT: {text}"
         elif asked.purpose in ("answer", "wrap-up") and not HEADING.search(text):
@@ -135,7 +136,7 @@ class ReAct(Style):
             found = parse_react(text, self.tools.values())
         except ParseError as error:
             kept, cut = before_observation(visible(reply.text))
-            said = Message("assistant", self.clip(kept) or "(no reply)")
+            said = Message("assistant", self.clip(kept) or NO_REPLY)
             return Parsed(step, said, problem=str(error), cut=cut)
         if not found.cut and not reply.calls:
             said = replace(reply.message, content=reply.text.strip() or said.content)
@@ -192,10 +193,11 @@ class Native(Style):
         ]
 
     def read(self, asked: Asked, reply: Reply, before: Parsed | None) -> Parsed:
-        step, text = asked.step, visible(reply.text)
+        # A small model that has seen NO_REPLY in its own turn may copy it.
+        step, text = asked.step, visible(reply.text).removeprefix(NO_REPLY).strip()
         if reply.calls:
             return Parsed(step, reply.message, thought=text, calls=reply.calls)
-        said = reply.message if text else Message("assistant", "(no reply)")
+        said = reply.message if text else Message("assistant", NO_REPLY)
         if asked.purpose == "reason":
             return Parsed(step, said, thought=text, then="act")
         if self.is_answer(text):
@@ -220,7 +222,7 @@ class TwoPhase(Native):
     def prompt(self, purpose: Purpose, step: int) -> str:
         if purpose == "reason":
             return "reason_first" if step == 1 else "reason_update"
-        return purpose.replace("-", "_")
+        return "act" if purpose == "act" else super().prompt(purpose, step)
 
     def read(self, asked: Asked, reply: Reply, before: Parsed | None) -> Parsed:
         parsed = super().read(asked, reply, before)

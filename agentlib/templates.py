@@ -70,10 +70,11 @@ def _check(name: str, template: Any) -> None:
         raise UsageError(f"The {name} template must be text. In YAML, begin it with `{name}: |`.")
     used = set(PLACEHOLDER.findall("\n".join(texts)))
     needs = NEEDS.get(name, set())
-    if unknown := used - ANYWHERE - needs:
+    allowed = ANYWHERE | needs | ({"results"} if name == "wrap_up" else set())
+    if unknown := used - allowed:
         raise UsageError(
             f"The {name} template has the unknown placeholder {_braced(unknown)}. "
-            f"It can use {_braced(ANYWHERE | needs)}."
+            f"It can use {_braced(allowed)}."
         )
     if missing := needs - used:
         raise UsageError(f"The {name} template is missing the placeholder {_braced(missing)}.")

@@ -118,6 +118,35 @@ def test_going_back_and_forth_is_repeating_too():
     assert (run.stop_reason, len(run.steps)) == ("stuck", 5)
 
 
+@pytest.mark.parametrize(
+    ("calls", "warned"), [([13], True), ([1, 13], True), ([13, 1], True), ([1, 2], False)]
+)
+def test_after_a_failed_call_a_native_model_is_told_not_to_make_the_value_up(calls, warned):
+    _, sent = ask([[Call("double", {"x": x}) for x in calls], "Done."], "native")
+    last = sent[1].messages[-1]
+    assert last.role == ("user" if warned else "tool")
+    assert ("say that you cannot find out" in last.content) == warned
+
+
+def test_a_denied_call_is_not_offered_for_correcting():
+    guarded = [tool(double, needs_approval=True)]
+    _, sent = ask([Call("double", {"x": 1}), "No."], "native", guarded, approve=lambda call: False)
+    assert sent[1].messages[-1].role == "tool"
+
+
+@pytest.mark.parametrize("style", ["native", "two-phase"])
+def test_the_last_request_repeats_the_results(style):
+    calls = [Call("double", {"x": 21}), Call("double", {"x": 13})]
+    _, sent = ask([*script(style, calls), "It is 42."], style, max_steps=1)
+    assert "- 42\n- double failed (ValueError: unlucky)" in sent[-1].messages[-1].content
+
+
+def test_our_stand_in_for_an_empty_reply_is_no_answer_when_the_model_copies_it():
+    run, sent = ask(["", "(no reply)", "It is 42."], "native")
+    assert "(no reply)" in transcript(sent[1])
+    assert run.answer == "It is 42."
+
+
 def test_the_same_call_with_new_results_is_not():
     rolls = itertools.count()
 

@@ -8,7 +8,7 @@ from agentlib.errors import ModelError
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.address import Service
 from agentlib.models.failures import Reported, Unfinished
-from agentlib.models.live import Json, Live, arguments, plain_name, with_ids
+from agentlib.models.live import Json, Live, arguments, identified, plain_name
 from agentlib.models.schemas import is_open, parts
 
 THINKING = ("thinking", "redacted_thinking")
@@ -69,7 +69,7 @@ class Anthropic(Live):
         text, calls = _said(blocks)
         bound = {self.name: blocks} if any(b["type"] in THINKING for b in blocks) else {}
         ended = stop not in CUT_SHORT
-        return Reply(text, with_ids(calls), "end" if ended else "length", usage, bound=bound)
+        return Reply(text, identified(calls), "end" if ended else "length", usage, bound=bound)
 
     def gather(self, events: Iterable[Json]) -> Generator[str, None, Json]:
         response: Json = {"usage": {}}

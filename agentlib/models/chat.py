@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.address import Service
 from agentlib.models.failures import Reported, Unfinished
-from agentlib.models.live import Json, Live, arguments, with_ids
+from agentlib.models.live import Json, Live, arguments, identified
 from agentlib.models.schemas import openai_format
 
 # Fields outside the standard that one server or another sends, and wants to be sent back.
@@ -57,7 +57,7 @@ class Compatible(Live):
             return Reply(text, stop="length", usage=usage)
 
         sent = message.get("tool_calls") or ()
-        calls = with_ids(map(_call, sent))
+        calls = identified(map(_call, sent))
         on_calls = {c.id: _extras(raw) for c, raw in zip(calls, sent, strict=True) if _extras(raw)}
         kept = {"message": _extras(message), "calls": on_calls}
         return Reply(

@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import Any, ClassVar
 
 from agentlib.errors import ModelError, UsageError
-from agentlib.messages import Call, Reply, Request, Source
+from agentlib.messages import Call, Reply, Request, Source, with_ids
 from agentlib.models.address import Service
 from agentlib.models.base import Model
 from agentlib.models.failures import explain
@@ -138,14 +138,9 @@ class Live(Model):
         return replace(reply, stop="tool_calls") if reply.calls else reply
 
 
-def with_ids(calls: Iterable[Call]) -> tuple[Call, ...]:
-    """Some servers leave ids empty or repeat them, and each result must quote its own."""
-    found: dict[str, Call] = {}
-    for call in calls:
-        if not call.id or call.id in found:
-            call = replace(call, id=f"call_{uuid.uuid4().hex[:12]}")
-        found[call.id] = call
-    return tuple(found.values())
+def identified(calls: Iterable[Call]) -> tuple[Call, ...]:
+    """The calls, with new ids where the server gave none that will do."""
+    return with_ids(calls, uuid.uuid4().hex[:8])
 
 
 def arguments(call: Call) -> Json:

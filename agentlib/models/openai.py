@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.address import Service
 from agentlib.models.failures import Reported, Unfinished
-from agentlib.models.live import Json, Live, arguments, plain_name, with_ids
+from agentlib.models.live import Json, Live, arguments, identified, plain_name
 from agentlib.models.schemas import openai_format
 
 
@@ -42,7 +42,7 @@ class OpenAI(Live):
         cut = status == "incomplete" or any(i.get("status") == "incomplete" for i in output)
         cut = cut or usage.output == self.max_tokens  # Ollama calls such a reply "completed".
         bound = {self.name: output} if output else {}
-        return Reply(text, with_ids(calls), "length" if cut else "end", usage, bound=bound)
+        return Reply(text, identified(calls), "length" if cut else "end", usage, bound=bound)
 
     def gather(self, events: Iterable[Json]) -> Generator[str, None, Json]:
         items: list[Json] = []

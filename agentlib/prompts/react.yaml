@@ -54,6 +54,7 @@ unreadable: |
   (Step {step} of {max_steps} towards answering "{question}")
   OBSERVATION: {problem}
 next: ""
+failed: ""
 repeat: |
   You have done that before, so do not do it again. Give your FINAL ANSWER now, from the observations above.
 arguments: |

@@ -15,6 +15,12 @@ act: |
 answer: |
   Now answer the question: {question}
 unreadable: "{problem}"
+failed: ""
 repeat: You have done that before, so do not do it again. Answer now, from the results above.
+# With the results repeated, a small model answers. Without them it writes its last call again.
 wrap_up: |
-  You cannot use any more tools. Give your best answer to this question: {question}
+  Stop looking things up. The last results were:
+  {results}
+
+  Now write plain English that answers this question, or says that you cannot find out:
+  {question}

@@ -22,10 +22,10 @@ def test_three_steps_of_two_requests_find_the_place_and_its_weather(shown):
     assert [row[1] for row in rows] == ["reason", "act", "reason", "act", "reason", "answer"]
 
 
-def test_native_is_cheapest_but_guesses_and_react_is_dearest(shown):
+def test_native_is_cheapest_but_misses_the_weather_and_react_is_dearest(shown):
     react, native, two_phase = (line.split(" | ") for line in shown("cost").splitlines()[1:])
     assert round(int(two_phase[2]) / int(native[2])) == 3 and int(two_phase[2]) < int(react[2])
-    assert "expected to be sunny" in native[4] and "29" in two_phase[4]
+    assert "couldn't find any specific weather" in native[4] and "29" in two_phase[4]
     assert react[3] == "stuck"
     assert 'get_weather(place="2026-10-01")' in shown("styles")
 
@@ -38,7 +38,7 @@ def test_asking_what_is_missing_sends_the_model_after_other_holidays(shown):
 
 def test_a_misspelt_placeholder_is_named_and_the_cap_sends_the_fallback(shown):
     assert "{questoin}" in shown("typo")
-    assert "cannot use any more tools" in shown("cap") and shown("cap").endswith("max_steps")
+    assert "Stop looking things up" in shown("cap") and shown("cap").endswith("max_steps")
 
 
 def test_hooks_see_mostly_read_tokens_and_the_reason(shown):

@@ -18,7 +18,7 @@ def test_the_model_knows_the_name_only_when_it_is_sent_again(shown):
 
 def test_there_is_madeira_only_with_a_memory(shown):
     without, with_memory = shown("follow").split("--- With memory")
-    assert all(word in without for word in ("London", "skiing", "Stopped (max_steps)"))
+    assert all(word in without for word in ("London", "(an error)", "don't have the ability"))
     assert "Madeira" not in without
     assert with_memory.count("Action:") == 1 and 'get_weather(place="Madeira")' in with_memory
 

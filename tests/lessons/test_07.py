@@ -13,7 +13,7 @@ DOCS = Path(__file__).parents[2] / "docs" / "evaluation.md"
 
 @pytest.fixture(scope="module")
 def ours():
-    return evaluate(get_model("replay"), styles=["no tools", "react"])
+    return evaluate(get_model("replay"))
 
 
 def passes(ours, style, kind):
@@ -21,7 +21,7 @@ def passes(ours, style, kind):
 
 
 def test_every_reported_run_is_recorded(ours):
-    assert [score.total for score in ours.scores.values()] == [40, 40]
+    assert [score.total for score in ours.scores.values()] == [40] * 4
 
 
 def test_the_docs_give_the_recorded_figures(ours):
@@ -51,21 +51,44 @@ def test_640_tasks_give_three_points_either_way(lesson_output):
     assert "512 of 640 is 80%: between 77% and 83%" in lesson_output(LESSON, "sizes")
 
 
-def test_react_is_good_at_one_call_and_worst_at_parallel_calls(ours):
-    kinds = ["one tool", "chained", "no tool", "unanswerable", "parallel"]
-    counts = [passes(ours, "react", kind) for kind in kinds]
-    assert counts[0] == max(counts) == 7
-    assert counts[-1] < min(counts[:-1])
+STYLES = ["react", "native", "two-phase"]
+
+
+def test_native_comes_first_but_the_intervals_overlap(ours):
+    alone, *scores = ours.scores.values()
+    assert max(scores, key=lambda score: score.rate).style == "native"
+    assert ours.scores["native"].rate == 0.75
+    assert all(round(score.passed / alone.passed) == 2 for score in scores)
+    assert all(a.interval[0] < b.rate < a.interval[1] for a in scores for b in scores)
+
+
+def test_the_styles_fail_at_different_kinds_of_task(ours):
+    chained, parallel = ([passes(ours, s, k) for s in STYLES] for k in ("chained", "parallel"))
+    assert (chained[1], parallel[1]) == (0, 8)
+    assert chained[0] > max(chained[1:]) and parallel[0] < min(parallel[1:])
 
 
 def test_tools_make_the_model_worse_at_common_knowledge(ours):
-    assert passes(ours, "react", "no tool") < passes(ours, "no tools", "no tool")
+    assert all(passes(ours, s, "no tool") < passes(ours, "no tools", "no tool") for s in STYLES)
 
 
-def test_tools_raise_the_score_at_many_times_the_cost(ours):
-    alone, react = ours.scores.values()
-    assert react.passed > alone.passed
-    assert react.tokens > 20 * alone.tokens
+def test_native_costs_under_a_third_of_the_others(ours):
+    react, native, two_phase = (ours.scores[style].tokens for style in STYLES)
+    assert 3 * native < min(react, two_phase)
+
+
+def test_the_ablation_changes_answers_but_no_mark(ours):
+    without = evaluate(get_model("replay"), styles="native", prompts={"failed": ""}).results
+    assert [r.passed for r in without] == [r.passed for r in ours.results if r.style == "native"]
+    (manager,) = (result for result in without if "manager" in result.task.question)
+    assert manager.passed and manager.run.answer == "The shop has no item called Shop Manager."
+
+
+@pytest.mark.parametrize(("style", "late", "passed"), [("react", 20, 12), ("two-phase", 32, 23)])
+def test_the_docs_count_the_runs_that_did_not_stop_by_themselves(ours, style, late, passed):
+    results = [result for result in ours.results if result.style == style]
+    ended = [r.passed for r in results if r.run.stop_reason in ("stuck", "max_steps")]
+    assert (len(ended), sum(ended)) == (late, passed)
 
 
 def test_the_failure_that_the_lesson_reads(ours):

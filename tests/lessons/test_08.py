@@ -19,10 +19,11 @@ def test_the_agent_is_right_and_its_run_survives_saving(shown):
     assert shown("save").endswith("True") and "28.20" in shown("record")
 
 
-def test_two_slips_come_back_with_their_cure_and_a_made_up_price_does_not(shown):
+def test_the_model_recovers_from_two_slips_but_not_from_a_made_up_price(shown):
     item, quantity, price = shown("slips").split("=== ")[1:]
     assert "It sells: croissant" in item and "Bad arguments: quantity" in quantity
-    assert "23.88 pounds in total" in price
+    assert "Answer: 28.20" in item and "Answer: 28.20" in quantity
+    assert "Answer: 23.88" in price and "(an error)" not in price
 
 
 def test_pytest_passes_until_a_docstring_changes(shown):
