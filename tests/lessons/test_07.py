@@ -58,7 +58,7 @@ def test_native_comes_first_but_the_intervals_overlap(ours):
     alone, *scores = ours.scores.values()
     assert max(scores, key=lambda score: score.rate).style == "native"
     assert ours.scores["native"].rate == 0.75
-    assert all(round(score.passed / alone.passed) == 2 for score in scores)
+    assert all(score.passed >= 2 * alone.passed for score in scores)
     assert all(a.interval[0] < b.rate < a.interval[1] for a in scores for b in scores)
 
 
@@ -75,6 +75,12 @@ def test_tools_make_the_model_worse_at_common_knowledge(ours):
 def test_native_costs_under_a_third_of_the_others(ours):
     react, native, two_phase = (ours.scores[style].tokens for style in STYLES)
     assert 3 * native < min(react, two_phase)
+
+
+def test_the_estimate_is_near_what_the_recorded_model_used(ours):
+    for style, score in ours.scores.items():
+        estimate = evaluate(get_model("ollama:smol"), styles=style).runner.estimate()
+        assert estimate == pytest.approx(40 * score.tokens, rel=0.3)
 
 
 def test_the_ablation_changes_answers_but_no_mark(ours):
@@ -99,4 +105,5 @@ def test_the_failure_that_the_lesson_reads(ours):
 
 
 def test_the_learners_example_tasks_are_recorded(lesson_output):
-    assert " of 3, " in lesson_output(LESSON, "own")
+    assert "2 of 3, " in lesson_output(LESSON, "own")
+    assert "How heavy is a wok? The model gave no answer." in lesson_output(LESSON, "own")
