@@ -3,6 +3,7 @@ import asyncio
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -23,3 +24,11 @@ def test_the_examples_in_the_reference_run(tmp_path, monkeypatch, capsys):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([\w./-]+\.(?:md|ipynb|png|py|yaml))[#)]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda p: p.name)
+def test_no_paragraph_has_two_dollar_signs_which_jupyterlab_would_typeset_even_if_escaped(path):
+    cells = nbformat.read(path, 4).cells
+    prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    paragraphs = re.sub(r"`+[^`]*`+", "", prose).split("\n\n")
+    assert [each for each in paragraphs if each.count("$") > 1] == []

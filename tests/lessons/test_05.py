@@ -11,7 +11,7 @@ def shown(lesson_output):
 
 
 def test_the_model_knows_the_name_only_when_it_is_sent_again(shown):
-    greeting, later = shown("forgets").split("---")
+    greeting, later = shown("forgets").split("[recorded from", 1)
     assert "Ada" in greeting and "Ada" not in later
     assert "Your name is Ada" in shown("list")
 
