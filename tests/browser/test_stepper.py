@@ -126,6 +126,12 @@ def test_being_the_model_with_native_calls(lab):
     notebook.shows("add(a=1000, b=234) → 1234")
 
 
+def test_whoever_plays_the_model_sees_the_whole_prompt_without_scrolling_inside_it(lab):
+    notebook = lab.run(SETUP, 'Agent(get_model("human"), [add]).run("Add up")')
+    prompt = notebook.outputs.locator(".al-form .al-scroll").filter(has_text="Your tools are")
+    assert prompt.evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
 def test_approving_and_denying(lab):
     replies = 'Call("pay", {"pounds": 5}), Call("pay", {"pounds": 900}), "Paid the first."'
     notebook = lab.run(SETUP, f'agent({replies}, style="native").run("Pay my bills")')
