@@ -8,7 +8,7 @@ from agentlib.course.exercise import Exercise, require
 
 known = Exercise(
     "06-known",
-    "What was known that day?",
+    "Hide the future",
     name="known_on",
     hints=[
         "A company's year ends weeks before anyone outside it sees the figures.",
