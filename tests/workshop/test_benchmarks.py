@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from benchmarks import contenders
+from agentlib.course.evaluation import SHOP_TOOLS, load_tasks
+from benchmarks import blind, contenders, tuning
 from benchmarks.run import compare, filled
 from benchmarks.server import make_server
 
@@ -28,3 +29,10 @@ def test_ratios_are_of_medians_after_a_warm_up():
 
 def test_the_memory_is_as_full_as_it_says(tmp_path):
     assert len(filled(tmp_path, 50).messages()) == 50
+
+
+def test_the_tuning_and_reported_sets_share_no_question_or_tool():
+    sets = [*tuning.SETS, (blind.TASKS, blind.TOOLS), (load_tasks(), SHOP_TOOLS)]
+    questions = [task.question for tasks, _ in sets for task in tasks]
+    names = [each.__name__ for _, tools in sets for each in tools]
+    assert (len(set(questions)), len(set(names))) == (130, 24)
