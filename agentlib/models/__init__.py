@@ -26,6 +26,8 @@ def get_model(spec: str | None = None, **options: Any) -> Model:
 
         return connect(kind, rest, **options)
     if kind == "replay":
+        if unknown := options.keys() - {"record"}:
+            raise UsageError(f"Recordings take no {min(unknown)} option. Name a live model.")
         return _replay(rest, **options)
     if kind == "scripted":
         return Scripted(**options)

@@ -113,3 +113,8 @@ def test_a_named_set_is_kept_apart_from_ours():
     assert get_model("replay:mine")("Only mine").source.kind == "recorded"
     with pytest.raises(Unrecorded):
         get_model("replay")("Only mine")
+
+
+def test_an_option_for_a_live_model_is_refused_by_name():
+    with pytest.raises(UsageError, match="Recordings take no max_tokens option"):
+        get_model("replay", max_tokens=150)
