@@ -22,6 +22,7 @@ SHORTEST_SECRET = 8
 # VS Code copies `.env` into a kernel's environment. Such a copy must not outrank a later edit,
 # so each variable that has been seen with the file's own value is noted here.
 _copies: set[tuple[str, str, str]] = set()
+_added: list[tuple[str, str]] = []
 
 
 def setting(name: str) -> str:
@@ -49,7 +50,7 @@ def secrets() -> list[tuple[str, str]]:
         for name in place
         if name.upper().endswith(SECRET_NAMES)
     ]
-    return [(name, value) for name, value in found if len(value) >= SHORTEST_SECRET]
+    return [(name, value) for name, value in found + _added if len(value) >= SHORTEST_SECRET]
 
 
 def home() -> Path:
