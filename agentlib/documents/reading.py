@@ -2,10 +2,11 @@
 
 import logging
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from agentlib.documents.splitting import split_markdown, split_text
-from agentlib.errors import FileError
+from agentlib.errors import FileError, UsageError
 from agentlib.plumbing.text import encodable, printable
 
 MOST_MEGABYTES = {".md": 5, ".markdown": 5, ".txt": 5, ".pdf": 100}
@@ -37,6 +38,22 @@ def read_folder(folder: Path) -> tuple[dict[str, str], dict[str, str]]:
     if not passages:
         why = list_skipped(skipped) or "It has no Markdown, text or PDF files."
         raise FileError(f"There is nothing to search in {folder}.\n{why}")
+    return passages, skipped
+
+
+def read_texts(texts: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """The same for Markdown or plain texts, by name."""
+    passages: dict[str, str] = {}
+    skipped: dict[str, str] = {}
+    for name, text in texts.items():
+        if not (isinstance(name, str) and isinstance(text, str)):
+            raise UsageError('Give names and texts, as in Documents({"memo": "Sales rose."}).')
+        if not text.strip():
+            skipped[name] = "It is empty."
+        for number, piece in enumerate(split_markdown(encodable(text)), 1):
+            passages[f"{name}#{number}"] = piece
+    if not passages:
+        raise UsageError("There is nothing to search: give at least one text that is not empty.")
     return passages, skipped
 
 

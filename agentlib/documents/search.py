@@ -5,6 +5,7 @@ import re
 import sqlite3
 import unicodedata
 import weakref
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from agentlib.documents.embeddings import NoEmbedder, Vector, embed
-from agentlib.documents.reading import list_skipped, read_folder
+from agentlib.documents.reading import list_skipped, read_folder, read_texts
 from agentlib.errors import UsageError
 from agentlib.plumbing.text import printable
 from agentlib.tools import Tool, tool
@@ -40,12 +41,15 @@ class Found:
 
 
 class Documents:
-    """The Markdown, text and PDF files in a folder and below it, as they were when it was made."""
+    """A folder's files as they were when it was made, or a dict of Markdown texts by name."""
 
-    def __init__(self, folder: str | Path) -> None:
-        if not (isinstance(folder, str | Path) and str(folder).strip()):
+    def __init__(self, folder: str | Path | Mapping[str, str]) -> None:
+        if isinstance(folder, Mapping):
+            self.passages, self.skipped = read_texts(folder)
+        elif isinstance(folder, str | Path) and str(folder).strip():
+            self.passages, self.skipped = read_folder(Path(folder).expanduser())
+        else:
             raise UsageError('Give the path of a folder, as in Documents("~/reports").')
-        self.passages, self.skipped = read_folder(Path(folder).expanduser())
         if self.skipped:  # Unsaid, this would pass for "it is not in the documents".
             logging.getLogger(__name__).warning("Left out:\n%s", list_skipped(self.skipped))
 
@@ -77,13 +81,17 @@ class Documents:
 
         return tool(search, name=name, description=description)
 
+    def source(self, id: str) -> str:
+        """The name of the file or text that a passage is from."""
+        return id.rpartition("#")[0]
+
     def has_quote(self, id: str, quote: str) -> bool:
         """Whether a passage holds these whole words and numbers, whatever their case or spacing."""
         part, whole = (_spaced(text) for text in (quote, self.passages.get(id, "")))
         return bool(_words(quote)) and f" {part} " in f" {whole} "
 
     def __repr__(self) -> str:
-        files = {id.rpartition("#")[0] for id in self.passages}
+        files = {self.source(id) for id in self.passages}
         return f"<Documents: {len(self.passages):,} passages from {len(files):,} files>"
 
     def _by_keywords(self, query: str, k: int) -> dict[str, str]:

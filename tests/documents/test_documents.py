@@ -127,6 +127,18 @@ def test_a_link_out_of_the_folder_is_not_followed(folder):
     assert list(documents.skipped) == ["file.md", "more"]
 
 
+def test_texts_in_memory_are_searched_like_files():
+    documents = Documents({"KO #1A": "# Water\n\nA drought would raise costs.", "KO 7": " "})
+    assert documents.search("drought").passages == {
+        "KO #1A#1": "Water: A drought would raise costs."
+    }
+    assert documents.source("KO #1A#1") == "KO #1A"
+    assert documents.skipped == {"KO 7": "It is empty."}
+    for texts in ({}, {"a": ""}, {"a": None}, {1: "one"}):
+        with pytest.raises(UsageError):
+            Documents(texts)
+
+
 def test_a_passage_carries_the_headings_that_it_is_under():
     text = "Top\n# A\n## B\nOne\n```\n# code\n```\n## C\n\nD\n=\nTwo"
     assert list(split_markdown(text)) == ["Top", "A > B: One\n```\n# code\n```", "A > C", "D: Two"]
