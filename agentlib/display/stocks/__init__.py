@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from agentlib.display.stocks.answers import answer_view, opinion_view
 from agentlib.display.stocks.assumptions import assumptions_view
 from agentlib.display.stocks.charts import (
     accounts_chart,
@@ -10,12 +11,7 @@ from agentlib.display.stocks.charts import (
     price_chart,
 )
 from agentlib.display.stocks.page import save_page
-from agentlib.display.stocks.views import (
-    ReportView,
-    answer_view,
-    findings_view,
-    opinion_view,
-)
+from agentlib.display.stocks.views import ReportView, findings_view
 from agentlib.display.view import View
 
 __all__ = [

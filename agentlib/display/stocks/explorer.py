@@ -16,6 +16,7 @@ from agentlib.display.html import brief
 from agentlib.display.outputs import changed
 from agentlib.display.runs import RunView
 from agentlib.display.stocks import charts, overview, views
+from agentlib.display.stocks.answers import answer_view
 from agentlib.display.stocks.assumptions import assumptions_view
 from agentlib.display.stocks.background import Job, Progress, on_enter
 from agentlib.display.stocks.form import Choices, Form, text_box
@@ -90,7 +91,7 @@ class Explorer(View):
         """What is on the screen, with no controls or charts."""
         if not self.reports:
             return note("No report.")
-        answers = map(views.answer_view, self._report.follow_ups)
+        answers = map(answer_view, self._report.follow_ups)
         return Stack([self._opening(), views.ReportView(self._report, brief=True), *answers])
 
     def _opening(self) -> View:
@@ -178,7 +179,7 @@ class Explorer(View):
         self.table.value = self._opening().html()
         show(self.direction, self.sort.value)
         asked = self._report.follow_ups
-        self.answers.value = Stack([views.answer_view(each) for each in asked]).html()
+        self.answers.value = Stack([answer_view(each) for each in asked]).html()
         for each in self.suggested:
             each.disabled = any(a.question == each.description and a.answer for a in asked)
         changed(self.root)

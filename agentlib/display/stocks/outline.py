@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from agentlib.display.html import plain
+from agentlib.display.stocks.answers import opinion_rows
 from agentlib.display.stocks.panels import panels
 from agentlib.stocks.advice.report import Report, stated
 from agentlib.stocks.analysis.evidence import Finding
@@ -13,11 +14,6 @@ from agentlib.stocks.analysis.series import spacing
 from agentlib.stocks.portfolio import Portfolio
 from agentlib.stocks.wording import percent
 
-UNCHECKED = (
-    "The words in quotation marks are the model's own. Python checked what it cites and that it "
-    "adds no figure, but not that its words are true: go by the findings."
-)
-NO_VERDICT = "No buy or sell: there are only prices to go on"
 STEPS = "These show every reply as the model wrote it, before any check."
 DASHES = "A dash is unknown or meaningless. Each report says why, and what is approximate."
 OUTSIDE = "Quoted from others. It plays no part in the findings or the opinion."
@@ -33,28 +29,11 @@ def opening(report: Report) -> Iterator[Section]:
     yield Section(report.title, [("Data", report.dateline), *(("Note", x) for x in report.notes)])
     rows = [(side.title(), text) for side, texts in report.summary.items() for text in texts]
     yield Section("Summary, written by Python", [("In all", report.tally), *rows])
-    yield verdict(report)
+    yield Section(*opinion_rows(report))
 
 
 def panel_sections(report: Report) -> list[Section]:
     return [Section(panel.title, panel.rows()) for panel in panels(report)]
-
-
-def verdict(report: Report) -> Section:
-    if not (opinion := report.opinion):
-        return Section("No opinion", [("Why", report.no_opinion)])
-    rows = [("Asked", report.investor.question), ("Investor", str(report.investor))]
-    rows += [("Research", "; ".join(report.calls))]
-    rows += [("Found", f"{each.ticker}: {stated(each.finding)}") for each in opinion.periods]
-    cases = {"Answer": opinion.answer, "For": opinion.case_for, "Against": opinion.case_against}
-    for label, case in cases.items():
-        for each in case:
-            owner = "" if each.ticker == opinion.ticker else f"{each.ticker}: "
-            rows += [(label, f"{owner}{stated(each.finding)}"), ("Says", f"“{each.meaning}”")]
-    rows += [("Weighing", f"“{opinion.reason}”")]
-    rows += [("Verdict", report.verdict.upper() if report.verdict else NO_VERDICT)]
-    rows += [("What if", f"“{opinion.would_change}”"), ("Note", UNCHECKED)]
-    return Section(f"The model's memo, {opinion.source}", rows)
 
 
 def detail(report: Report, explain: bool = False) -> Iterator[Section]:

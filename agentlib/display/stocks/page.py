@@ -10,6 +10,7 @@ from markupsafe import Markup
 from agentlib.display.choices import Stack
 from agentlib.display.html import page
 from agentlib.display.stocks import charts, overview, views
+from agentlib.display.stocks.answers import answer_view
 from agentlib.display.stocks.overview import draw
 from agentlib.display.stocks.watchlist import Watchlist
 from agentlib.display.view import Static, View, note
@@ -69,7 +70,7 @@ def _report(report: Report, anchor: str, years: int, assumptions: View | None) -
     gallery = draw("gallery", "", charts.all_charts(report.evidence, years, narrow=True))
     *parts, _ = views.ReportView(report, assumptions=assumptions).parts([gallery], steps=False)
     if report.follow_ups:
-        parts.append(draw("answers", "", [views.answer_view(each) for each in report.follow_ups]))
+        parts.append(draw("answers", "", [answer_view(each) for each in report.follow_ups]))
     links: dict[str, str] = {}
 
     def marked(heading: re.Match[str]) -> str:

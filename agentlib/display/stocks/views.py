@@ -12,9 +12,9 @@ from agentlib.display.choices import Stack
 from agentlib.display.html import Templates, plain
 from agentlib.display.runs import RunView
 from agentlib.display.stocks import charts, outline
+from agentlib.display.stocks.answers import opinion_html
 from agentlib.display.stocks.panels import Panel, panels
 from agentlib.display.view import Static, View, note
-from agentlib.stocks.advice.followup import MARK, FollowUp
 from agentlib.stocks.advice.report import DISCLAIMER, IN_SUMMARY, Report
 from agentlib.stocks.analysis.evidence import Evidence, Finding
 from agentlib.stocks.analysis.metrics import METRICS, show
@@ -25,7 +25,7 @@ TILES = ["price", "return_1y", "benchmark_return_1y", "volatility_1y", "pe", "re
 @cache
 def _templates() -> Templates:
     templates = Templates(Path(__file__).with_name("templates"))
-    templates.env.globals.update(outline=outline, top=IN_SUMMARY, mark=MARK)
+    templates.env.globals.update(outline=outline, top=IN_SUMMARY, opinion_html=opinion_html)
     return templates
 
 
@@ -114,15 +114,7 @@ def panels_view(shown: Iterable[Panel]) -> View:
     return Static(_templates().macro("panels.html", "card", shown), text)
 
 
-def opinion_view(report: Report) -> View:
-    return _draw("opinion_alone", outline.as_text([outline.verdict(report)]), report)
-
-
 def steps_views(report: Report) -> list[View]:
     if report.run is None:
         return [note(f"The agent took no steps. {report.no_opinion}")]
     return [_draw("steps_heading", "The agent's steps"), RunView(report.run)]
-
-
-def answer_view(answer: FollowUp) -> View:
-    return _draw("answer", repr(answer), answer)
