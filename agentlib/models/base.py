@@ -23,6 +23,7 @@ class Model:
     live = True  # Whether a real model replies, which takes time and perhaps money.
     human = False  # An agent pauses for a person's reply rather than wait for it.
     recording = False  # Whether it is saving replies, so that every variation should be asked.
+    default_style = "react"  # What an agent uses when you choose no style.
 
     def __init_subclass__(cls) -> None:
         cls.name = cls.name or cls.__name__

@@ -22,6 +22,7 @@ class Recording:
     options: dict[str, Any] = field(default_factory=dict)  # Those of OPTIONS that were asked for.
     stopped: bool = False  # The model was stopped at the end of its turn, and might have run on.
     settings: dict[str, Any] = field(default_factory=dict)  # All that the model ran with.
+    default_style: str = "react"  # The style of an agent that names none, in this set.
 
 
 _FORM = TypeAdapter(Recording)
@@ -55,6 +56,8 @@ def write(folder: Path, recording: Recording) -> Path:
         "reply": said,
         "stopped": recording.stopped,
     }
+    if recording.default_style != Recording.default_style:
+        body["default_style"] = recording.default_style
     path = folder / file_name(recording)
     write_json(path, KIND, VERSION, body)
     return path

@@ -58,6 +58,14 @@ class Replay(Model):
         self.model = record.name if record else model
         self.options = {name: value for name, value in options.items() if value}
         self.recording = record is not None
+        self.default_style = self._style_of_the_set()
+
+    def _style_of_the_set(self) -> str:
+        """A set keeps the default style that it began with, so that all of it replays."""
+        for path in self.folder.rglob("*.json"):
+            with contextlib.suppress(FileError):
+                return recordings.read(path).default_style
+        return (self.record or Model).default_style
 
     def complete(self, request: Request) -> Reply:
         every = self._recordings(request)
@@ -109,9 +117,8 @@ class Replay(Model):
         reply = replace(reply, source=Source("recorded", live.name, today))
         settings = getattr(live, "settings", {})
         stopped = request.until is not None and request.until(reply.text)
-        path = recordings.write(
-            self.into, Recording(request, reply, self.options, stopped, settings)
-        )
+        recording = Recording(request, reply, self.options, stopped, settings, self.default_style)
+        path = recordings.write(self.into, recording)
         self._note("answered", recordings.key(request))
         return path
 

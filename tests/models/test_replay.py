@@ -204,3 +204,14 @@ def test_a_model_with_only_complete_can_be_recorded(tmp_path):
     Agent(Replay(tmp_path, Mine())).run("Whose?")
     assert Agent(Replay(tmp_path)).run("Whose?").answer == "mine"
     assert not Replay(tmp_path, Mine()).live
+
+
+def test_a_set_keeps_the_default_style_that_it_began_with(tmp_path):
+    claude = Parrot()
+    claude.default_style = get_model("anthropic", api_key="made-up").default_style
+    Replay(tmp_path / "old", Parrot())("Hi")
+    for name, style in (("old", "react"), ("new", "native")):
+        recorder = Replay(tmp_path / name, claude)
+        recorder("Hello")
+        assert recorder.default_style == Replay(tmp_path / name).default_style == style
+    assert get_model("replay").default_style == get_model("ollama").default_style == "react"

@@ -25,6 +25,7 @@ class Anthropic(Live):
     kind = "anthropic"
     service = Service("https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY")
     sdk = "Anthropic"
+    default_style = "native"  # ReAct asks it to write out its thoughts, which it may refuse.
     argument_aliases = {"reasoning": "purpose"}  # That name can draw a refusal.
     caches = True  # Until the server rejects it, as some gateways do.
 
