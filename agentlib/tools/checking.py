@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, Validation
 
 from agentlib.errors import UsageError
 from agentlib.tools.conversion import convert_all
-from agentlib.tools.schemas import Schema, complaints, json_schema, wrong
+from agentlib.tools.schemas import Schema, complaints, json_schema, resolve_ref, wrong_type
 
 CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 Arguments = dict[str, Any]
@@ -62,7 +62,7 @@ class SchemaChecker:
 
         if not isinstance(schema, dict) or schema.get("type", "object") != "object":
             raise UsageError(f'The parameters of {name} must be a JSON schema of type "object".')
-        self.schema = {"type": "object", "properties": {}, **schema}
+        self.schema = {"type": "object", "properties": {}, **resolve_ref(schema, schema)}
         kind = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
         try:
             kind.check_schema(self.schema)
@@ -88,7 +88,7 @@ class SchemaChecker:
             missing = (name for name in error.validator_value if name not in error.instance)
             return "; ".join(f"{'.'.join([*path, name])} is missing" for name in missing)
         if path and path[0] in known:
-            return wrong(path[0], error.instance, self.schema)
+            return wrong_type(path[0], error.instance, self.schema)
         if error.validator == "additionalProperties" and not path:
             return "; ".join(f"there is no argument {k}" for k in error.instance if k not in known)
         return f"{'.'.join(path) or 'the input'} breaks the schema's rule {error.validator}"

@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 from agentlib.plumbing.literals import Number, read_json
-from agentlib.tools.schemas import FORMATS, Schema, alternatives, wrong
+from agentlib.tools.schemas import FORMATS, Schema, alternatives, wrong_type
 
 JSON_TYPES = {list: "array", dict: "object", bool: "boolean", int: "integer", Number: "number"}
 
@@ -16,7 +16,7 @@ def convert_all(args: dict[str, Any], schema: Schema) -> tuple[dict[str, Any], l
         try:
             converted[name] = convert(value, schema["properties"].get(name, {}), schema)
         except ValueError:
-            problems.append(wrong(name, value, schema))
+            problems.append(wrong_type(name, value, schema))
     return converted, problems
 
 

@@ -25,6 +25,8 @@ LIMITS = {
     "maxItems": "length at most",
     "pattern": "matching",
 }
+VALIDATOR_ERRORS = ("value_error", "assertion_error")  # What a user's own validator raises.
+MAX_REFERENCES = 8  # How many are followed in a row, since they can form a circle.
 
 
 class _Untitled(GenerateJsonSchema):
@@ -35,110 +37,137 @@ class _Untitled(GenerateJsonSchema):
 def json_schema(form: type[BaseModel]) -> Schema:
     """The schema of a pydantic model, without the titles that only cost tokens."""
     schema = form.model_json_schema(schema_generator=_Untitled)
-    if "$ref" in schema:  # A model that contains itself.
-        schema |= schema["$defs"][schema.pop("$ref").rpartition("/")[2]]
+    schema = resolve_ref(schema, schema)  # A model that contains itself is only a reference.
     for part in (schema, *schema.get("$defs", {}).values()):
         part.pop("title", None)
     return schema
 
 
-def alternatives(field: Any, root: Schema, room: int = 8) -> list[Schema]:
+def resolve_ref(schema: Any, root: Schema) -> Schema:
+    """The schema with its own `$ref`, if it has one, replaced by that part of the root.
+
+    Nothing is ever fetched. A reference that leads nowhere stands for any value.
+    """
+    if not isinstance(schema, dict):
+        return {}
+    if not isinstance(schema.get("$ref"), str):
+        return schema
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    resolver = Registry[Any]().resolver_with_root(DRAFT202012.create_resource(root))
+    try:
+        target = resolver.lookup(schema["$ref"]).contents
+    except (Unresolvable, TypeError, ValueError):
+        target = {}
+    own = {word: value for word, value in schema.items() if word != "$ref"}
+    return target | own if isinstance(target, dict) else own
+
+
+def alternatives(field: Any, root: Schema, depth: int = 0) -> list[Schema]:
     """Each form that a value may take, with one type each, and with references followed."""
-    if not isinstance(field, dict) or not room:
+    if not isinstance(field, dict) or depth == MAX_REFERENCES:
         return [{}]
-    if "$ref" in field:
-        return alternatives(_defs(root).get(field["$ref"].rpartition("/")[2]), root, room - 1)
-    if options := _options(field):
-        return [each for option in options for each in alternatives(option, root, room - 1)]
-    return [field]
+    options = [resolve_ref(field, root)] if "$ref" in field else _options(field)
+    if not options:
+        return [field]
+    return [each for option in options for each in alternatives(option, root, depth + 1)]
 
 
 def signature(name: str, parameters: Schema) -> str:
     """A tool in one line, such as `days_until(target_date: "YYYY-MM-DD")`."""
-    return f"{name}({_fields(parameters, _defs(parameters))})"
+    return f"{name}({_describe_fields(parameters, parameters)})"
 
 
 def describe(tool: Schema) -> str:
     """A tool as a prompt lists it."""
-    fields = [(k, v) for k, v in tool["parameters"]["properties"].items() if isinstance(v, dict)]
-    notes = [f"{name}: {field['description']}" for name, field in fields if "description" in field]
     label = signature(tool["name"], tool["parameters"])
-    return " ".join(filter(None, [f"- {label}:", tool["description"], *notes])).rstrip(":")
+    parts = [f"- {label}:", tool["description"], *_notes(tool["parameters"])]
+    return " ".join(part for part in parts if part).rstrip(":")
 
 
 def describe_object(schema: Schema) -> str:
     """A typed answer as a prompt shows it: its fields in one line, then the note on each."""
-    parts = [schema, *_defs(schema).values()]
-    fields = [pair for part in parts for pair in part.get("properties", {}).items()]
-    notes = [
-        f"- {name}: {field['description']}" for name, field in fields if "description" in field
-    ]
-    return "\n".join([_kind(schema, _defs(schema)), *notes])
+    lines = [describe_type(schema, schema)]
+    for part in (schema, *schema.get("$defs", {}).values()):
+        lines += [f"- {note}" for note in _notes(part)]
+    return "\n".join(lines)
+
+
+def describe_type(field: Any, root: Schema, followed: tuple[str, ...] = ()) -> str:
+    """A type in a few words, such as `list[int (at least 1)] or None`."""
+    if not isinstance(field, dict):
+        return "any"
+    if "$ref" in field:
+        if field["$ref"] in followed:  # It contains itself.
+            return "any"
+        return describe_type(resolve_ref(field, root), root, (*followed, field["$ref"]))
+    if "enum" in field or "const" in field:
+        choices = field.get("enum") or [field.get("const")]
+        return " or ".join(_json(choice) for choice in choices)
+    if options := _options(field):
+        return " or ".join(describe_type(option, root, followed) for option in options)
+    if "properties" in field:
+        return "{" + _describe_fields(field, root, followed) + "}"
+    if field.get("format") in FORMATS:
+        return _json(FORMATS[field["format"]])
+    kind = str(field.get("type", "any"))
+    kind = KINDS.get(kind, kind)
+    if kind == "array":
+        kind = f"list[{describe_type(field.get('items'), root, followed)}]"
+    limits = [f"{words} {field[key]}" for key, words in LIMITS.items() if key in field]
+    return f"{kind} ({', '.join(limits)})" if limits else kind
 
 
 def complaints(error: ValidationError, parameters: Schema) -> list[str]:
     """What is wrong with each argument."""
     found = []
     for problem in error.errors():
-        path = ".".join(map(str, problem["loc"])) or "the input"
-        name = str(problem["loc"][0]) if problem["loc"] else path
-        field = parameters.get("properties", {}).get(name)
+        path = ".".join(map(str, problem["loc"]))
+        name = str(problem["loc"][0]) if path else None
         if problem["type"] == "missing":
-            found.append(f"{path} is missing")
-        elif problem["type"] in ("value_error", "assertion_error"):  # The tool's own words.
-            found.append(f"{path}: " * bool(problem["loc"]) + str(problem["ctx"]["error"]))
-        elif field is None:
-            found.append(f"{path} is not valid")
+            found.append(f"{path or 'the input'} is missing")
+        elif problem["type"] in VALIDATOR_ERRORS:
+            own_words = str(problem["ctx"]["error"])
+            found.append(f"{path}: {own_words}" if path else own_words)
+        elif name and name in parameters.get("properties", {}):
+            found.append(wrong_type(name, problem["input"], parameters))
         else:
-            found.append(wrong(name, problem["input"], parameters))
+            found.append(f"{path or 'the input'} is not valid")
     return list(dict.fromkeys(found))
 
 
-def wrong(name: str, value: Any, parameters: Schema) -> str:
-    wanted = _kind(parameters["properties"][name], _defs(parameters))
+def wrong_type(name: str, value: Any, parameters: Schema) -> str:
+    wanted = describe_type(parameters["properties"][name], parameters)
     return f"{name} must be {wanted}, not {_json(value):.60}"
-
-
-def _defs(root: Schema) -> Schema:
-    return {**root.get("definitions", {}), **root.get("$defs", {})}
 
 
 def _options(field: Schema) -> list[Schema]:
     if isinstance(field.get("type"), list):
         return [field | {"type": kind} for kind in field["type"]]
+    if len(field.get("allOf", ())) == 1 and "type" not in field:  # Older drafts wrap a $ref so.
+        return list(field["allOf"])
     return field.get("anyOf") or field.get("oneOf") or []
 
 
-def _fields(schema: Schema, defs: Schema) -> str:
-    def line(name: str, field: Any) -> str:
-        field = field if isinstance(field, dict) else {}
-        optional = name not in schema.get("required", ())
-        default = f" = {_json(field['default']) if 'default' in field else '...'}"
-        return f"{name}: {_kind(field, defs)}{default if optional else ''}"
-
-    return ", ".join(line(*pair) for pair in schema["properties"].items())
+def _notes(schema: Schema) -> list[str]:
+    return [
+        f"{name}: {field['description']}"
+        for name, field in schema.get("properties", {}).items()
+        if isinstance(field, dict) and "description" in field
+    ]
 
 
-def _kind(field: Any, defs: Schema) -> str:
-    if not isinstance(field, dict):
-        return "any"
-    if "$ref" in field:
-        name = field["$ref"].rpartition("/")[2]
-        return _kind(defs.get(name, {}), {k: v for k, v in defs.items() if k != name})
-    if "enum" in field or "const" in field:
-        return " or ".join(map(_json, field.get("enum") or [field.get("const")]))
-    if options := _options(field):
-        return " or ".join(_kind(option, defs) for option in options)
-    if "properties" in field:
-        return f"{{{_fields(field, defs)}}}"
-    if field.get("format") in FORMATS:
-        return _json(FORMATS[field["format"]])
-    kind = str(field.get("type", "any"))
-    kind = KINDS.get(kind, kind)
-    if kind == "array":
-        kind = f"list[{_kind(field.get('items', {}), defs)}]"
-    limits = [f"{words} {field[key]}" for key, words in LIMITS.items() if key in field]
-    return f"{kind} ({', '.join(limits)})" if limits else kind
+def _describe_fields(schema: Schema, root: Schema, followed: tuple[str, ...] = ()) -> str:
+    fields = []
+    for name, field in schema["properties"].items():
+        text = f"{name}: {describe_type(field, root, followed)}"
+        if name not in schema.get("required", ()):
+            has_default = isinstance(field, dict) and "default" in field
+            text += f" = {_json(field['default'])}" if has_default else " = ..."
+        fields.append(text)
+    return ", ".join(fields)
 
 
 def _json(value: Any) -> str:

@@ -79,3 +79,32 @@ def test_a_reference_to_an_address_is_not_fetched(monkeypatch):
 def test_a_bad_name_or_schema_is_refused_at_once(name, schema, says):
     with pytest.raises(UsageError, match=says):
         Tool.from_schema(name, "", schema, print)
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        {"$ref": "#/properties/first"},
+        {"$ref": "#/properties/either/anyOf/1"},
+        {"$ref": "#/$defs/a~1b%20c"},
+        {"$ref": "#count"},
+        {"allOf": [{"$ref": "#/properties/first"}]},
+    ],
+)
+def test_a_reference_is_any_json_pointer(reference):
+    count = {"type": "integer", "minimum": 1}
+    fields = {"second": reference, "first": count, "either": {"anyOf": [{"type": "null"}, count]}}
+    schema = {"properties": fields, "$defs": {"a/b c": count | {"$anchor": "count"}}}
+    echo = Tool.from_schema("echo", "", schema, lambda **args: args)
+    assert echo.signature.startswith("echo(second: int (at least 1) = ...")
+    assert echo.run({"second": "2"}) == {"second": 2}
+    with pytest.raises(ToolError, match="second must be int"):
+        echo.run({"second": 0})
+
+
+def test_a_schema_may_be_a_reference_and_may_contain_itself():
+    node = {"type": "object", "properties": {"n": {"type": "integer"}, "next": {"$ref": "#"}}}
+    schema = {"$ref": "#/definitions/Node", "definitions": {"Node": node}}
+    walk = Tool.from_schema("walk", "", schema, lambda **args: args)
+    assert walk.signature == "walk(n: int = ..., next: {n: int = ..., next: any = ...} = ...)"
+    assert walk.run({"next": {"next": {"n": "3"}}}) == {"next": {"next": {"n": 3}}}
