@@ -28,7 +28,7 @@ OWN_NAMES = """
 from IPython import get_ipython
 from agentlib.course import all_exercises, check
 
-all_exercises()  # Imported now, so that no file that a student writes can stand in for them.
+all_exercises()  # Loaded now, so that no file that a student writes can stand in for them.
 shell = get_ipython()
 names = {"check": check, "notebook": shell.user_ns}
 

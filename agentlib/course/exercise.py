@@ -17,8 +17,11 @@ from agentlib.plumbing import settings
 
 Test = Callable[[Any], object]
 MAX_SIZE = 6  # Generated inputs have sizes from 0 to this.
-# Where a copy of the course for students keeps the solutions, which the checks need.
+# Where a copy of the course for students keeps the solutions and their cases.
 HELD_BACK = Path(__file__).parent / "solutions"
+# A check reads only the installed course, and never a copy in the learner's own folder.
+SOLUTIONS = HELD_BACK if HELD_BACK.is_dir() else settings.NOTEBOOKS / "solutions"
+CASES = SOLUTIONS / "cases"
 
 
 class Failed(AssertionError):
@@ -55,13 +58,13 @@ class Exercise:
 
     @cached_property
     def solution(self) -> Any:
-        """Our own answer, from the installed course and never from the learner's folder."""
-        for folder in (settings.NOTEBOOKS / "solutions", HELD_BACK):
-            if (path := folder / self.solution_file).is_file():
-                names: dict[str, Any] = {"__name__": "solution"}
-                exec(compile(path.read_bytes(), path, "exec"), names)
-                return names[self.name]
-        raise FileError(f"The check needs {self.solution_file}. Put it back in {HELD_BACK}.")
+        """Our own answer."""
+        path = SOLUTIONS / self.solution_file
+        if not path.is_file():
+            raise FileError(f"The check needs {path.name}. Put it back in {SOLUTIONS}.")
+        names: dict[str, Any] = {"__name__": "solution"}
+        exec(compile(path.read_bytes(), path, "exec"), names)
+        return names[self.name]
 
     def case(self, label: str) -> Callable[[Test], Test]:
         """Decorate a function that takes the learner's answer and tries one thing with it."""

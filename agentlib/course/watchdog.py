@@ -14,12 +14,15 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from agentlib.course.exercise import CASES
+
 MAX_LINES = 200_000  # Counted, not timed, so that a slow laptop gets the same verdict.
 MAX_SECONDS = 10.0  # For a loop that spends its time waiting.
 
 _LIBRARIES = (
     "<frozen",
     str(Path(__file__).parents[1] / "_")[:-1],
+    str(CASES),
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
 

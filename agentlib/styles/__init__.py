@@ -1,7 +1,6 @@
 """A style is a way to word each request and to read each reply. Start at base.py."""
 
-from pathlib import Path
-
+from agentlib.plumbing.settings import DATA
 from agentlib.styles.base import Style
 from agentlib.styles.code import Code
 from agentlib.styles.native import Native
@@ -10,6 +9,6 @@ from agentlib.styles.two_phase import TwoPhase
 
 STYLES: dict[str, type[Style]] = {style.name: style for style in (ReAct, Native, TwoPhase, Code)}
 # Replies that were recorded with 0.2.0 need its words: prompts=PROMPTS_0_2 / "react.yaml".
-PROMPTS_0_2 = Path(__file__).with_name("0.2.0")
+PROMPTS_0_2 = DATA / "prompts" / "0.2.0"
 
 __all__ = ["PROMPTS_0_2", "STYLES", "Code", "Native", "ReAct", "Style", "TwoPhase"]

@@ -3,13 +3,17 @@
 import ast
 import json
 import linecache
+import os
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from agentlib.course import all_exercises, check
 from agentlib.course.checker import why_not
+from agentlib.course.layout import lay_out
 from agentlib.course.watchdog import Stopped
 from agentlib.plumbing.settings import NOTEBOOKS
 from tests.course.mutants import mutants
@@ -123,3 +127,13 @@ def test_each_lesson_has_at_least_three_in_the_order_listed(lesson):
 def test_every_solution_belongs_to_one_exercise():
     expected = sorted(map(solution_path, all_exercises()))
     assert sorted((NOTEBOOKS / "solutions").glob("*.py")) == expected
+
+
+def test_an_edited_copy_of_the_cases_changes_no_verdict(tmp_path):
+    lay_out(tmp_path)
+    cases = tmp_path / "solutions" / "cases" / "lesson05.py"
+    cases.write_text(cases.read_text("utf-8") + "\nbill.cases.clear()\n", "utf-8")
+    code = "from agentlib.course import check; print(check('05-bill', len).status)"
+    env = os.environ | {"PYTHONPATH": str(NOTEBOOKS.parent)}
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=env, capture_output=True)
+    assert done.stdout.strip() == b"failed"

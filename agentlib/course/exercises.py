@@ -1,25 +1,31 @@
-"""Every exercise of the course: one module a lesson, named lessonNN."""
+"""Find the exercises. Each lesson's are in notebooks/solutions/cases/lessonNN.py."""
 
-import importlib
-import pkgutil
+import sys
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 
-from agentlib.course.exercise import Exercise
-from agentlib.errors import UsageError
+from agentlib.course.exercise import CASES, Exercise
+from agentlib.errors import FileError, UsageError
 
 ASK_THE_TEACHER = "This copy of the course has no solutions folder. Ask your teacher."
 
 
 def all_exercises(lesson: str = "") -> list[Exercise]:
     """The exercises in the order that they are met: all, or those of a lesson such as "02"."""
-    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
-    return [
-        value
-        for name in names
-        if name.startswith(f"lesson{lesson[:2]}")
-        for value in vars(importlib.import_module(f"{__name__}.{name}")).values()
-        if isinstance(value, Exercise)
-    ]
+    files = sorted(CASES.glob("lesson*.py"))
+    if not files:
+        raise FileError(f"The exercises are missing from {CASES}. Install the course again.")
+    wanted = [path for path in files if path.name.startswith(f"lesson{lesson[:2]}")]
+    return [exercise for path in wanted for exercise in _load(path)]
+
+
+@cache
+def _load(path: Path) -> list[Exercise]:
+    module = ModuleType(f"{__name__}.{path.stem}")
+    sys.modules[module.__name__] = module  # Where dataclasses and pydantic look up its names.
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return [value for value in vars(module).values() if isinstance(value, Exercise)]
 
 
 def find(id: str) -> Exercise:
