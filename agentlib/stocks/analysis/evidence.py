@@ -1,11 +1,12 @@
 """Everything that is known about one security on one day: the material of a report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Literal
 
 from agentlib.stocks.markets.jumps import Doubt
-from agentlib.stocks.markets.records import Headline, Kind, Statement
+from agentlib.stocks.markets.records import AnnualReport, Filing, Headline, Kind, Statement
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,6 +65,17 @@ class Trend:
     change: str
 
 
+@dataclass(frozen=True)
+class Dividend:
+    """What one share was paid in the year to `end`. `source` says in words where that is from."""
+
+    end: date
+    per_share: float
+    currency: str | None
+    source: str
+    filing: Filing | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """`absent` gives the reason for each None in `metrics`, and `figures` the working of the rest.
@@ -71,6 +83,9 @@ class Evidence:
     Returns come from `prices`, which include dividends where the source does; moving averages
     come from `closes`. Both are empty if there is no price history. `doubts` holds the jumps in
     its prices and its benchmark's that nothing explains, and each series begins at its last.
+
+    `statements` and `dividends` hold up to ten years, oldest first. `annual_report()` fetches the
+    report's text when it is first called, or raises MarketError with the reason that there is none.
     """
 
     ticker: str
@@ -93,6 +108,8 @@ class Evidence:
     benchmark_name: str | None
     statements: list[Statement]
     statement_currency: str | None
+    dividends: list[Dividend]
+    annual_report: Callable[[], AnnualReport]
     headlines: list[Headline]
     metrics: dict[str, float | None]
     absent: dict[str, str]

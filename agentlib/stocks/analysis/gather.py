@@ -1,15 +1,18 @@
 """From a market's records to the evidence for one day."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import cache
 
+from agentlib.stocks.analysis.dividends import dividends
 from agentlib.stocks.analysis.evidence import Evidence
 from agentlib.stocks.analysis.findings import find
 from agentlib.stocks.analysis.metrics import METRICS, measure
 from agentlib.stocks.analysis.trends import trends
 from agentlib.stocks.analysis.view import CURRENT, View, view
 from agentlib.stocks.markets.jumps import Doubt
-from agentlib.stocks.markets.records import Security, Statement
+from agentlib.stocks.markets.records import AnnualReport, Security, Statement
+from agentlib.stocks.markets.source import held_report
 
 UNSETTLED = "Figures that span it are left out until you settle which (docs/markets.md says how)."
 
@@ -20,6 +23,7 @@ def gather(
     as_of: date | None,
     sample: bool = False,
     doubts: Sequence[Doubt] = (),
+    read_report: Callable[[Security, date], AnnualReport] = held_report,
 ) -> Evidence:
     seen = view(security, as_of, benchmark, doubts)
     figures, absent = measure(seen)
@@ -46,6 +50,8 @@ def gather(
         benchmark_name=index.security.profile.name if index else None,
         statements=_statements(seen),
         statement_currency=profile.statement_currency,
+        dividends=dividends(seen),
+        annual_report=cache(lambda: read_report(security, as_of or date.max)),
         headlines=[] if seen.past else security.headlines,
         metrics={name: figures[name].value if name in figures else None for name in METRICS},
         absent=absent,
@@ -56,7 +62,7 @@ def gather(
 
 
 def _statements(seen: View) -> list[Statement]:
-    if seen.later_splits == 1:
+    if seen.filed or seen.later_splits == 1:
         return seen.statements
     # Per-share lines may have been restated for a split that had not yet happened.
     unknown = dict.fromkeys(("eps", "shares", "dividends_per_share"))

@@ -41,7 +41,7 @@ class Market:
             notes = security.notes + index.notes[len(benchmark.notes) :]
             security = security.model_copy(update={"notes": notes})
             benchmark, doubts = index, doubts + more
-        return gather(security, benchmark, day, self.sample, doubts)
+        return gather(security, benchmark, day, self.sample, doubts, self.source.annual_report)
 
     def settle(self, ticker: str, day: date | str, was: str) -> None:
         """Say what a doubtful jump was: "real", or a split such as "3:2" or "1:10"."""

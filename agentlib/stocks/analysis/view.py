@@ -7,6 +7,7 @@ from math import prod
 
 import pandas as pd
 
+from agentlib.stocks.analysis.as_filed import known_on
 from agentlib.stocks.markets.jumps import Doubt
 from agentlib.stocks.markets.records import History, MarketError, Quote, Security, Statement
 from agentlib.stocks.wording import money
@@ -37,6 +38,11 @@ class View:
     quote: Quote | None
     benchmark: "View | None"
     doubts: list[Doubt]
+
+    @property
+    def filed(self) -> bool:
+        """Whether the statements are from filings, and so count the same shares as the prices."""
+        return any(year.filings for year in self.statements)
 
     @property
     def traded(self) -> bool:
@@ -78,7 +84,6 @@ def view(
     later_splits = prod(splits_after(history, day))
     own = [doubt for doubt in doubts if doubt.ticker == security.ticker and doubt.day <= day]
     prices, closes = _series(history, day, later_splits)
-    statements = sorted(security.statements, key=lambda statement: statement.end)
     comparable = benchmark and benchmark.history and benchmark.history.days[0] <= day
     return View(
         security=security,
@@ -87,11 +92,21 @@ def view(
         prices=_since(prices.rename(security.ticker), own),
         closes=_since(closes.rename(security.ticker), own),
         later_splits=later_splits,
-        statements=[each for each in statements if not past or each.known_from <= day],
+        statements=_statements(security, day, past),
         quote=quote if quote and not past and (day - quote.day).days <= CURRENT else None,
         benchmark=view(benchmark, day, None, doubts) if benchmark and comparable else None,
         doubts=own,
     )
+
+
+def _statements(security: Security, day: date, past: bool) -> list[Statement]:
+    history, known_by = security.history, day if past else date.max
+    if any(year.filings for year in security.statements):
+        # Closes that are only to be had adjusted stay in the shares of the history's last day.
+        price_day = history.days[-1] if history and not history.closes else day
+        return known_on(known_by, security.statements, history, price_day)
+    known = [year for year in security.statements if year.known_from <= known_by]
+    return sorted(known, key=lambda year: year.end)
 
 
 def splits_after(history: History | None, day: date) -> list[float]:

@@ -14,7 +14,7 @@ from agentlib.plumbing import settings
 from agentlib.plumbing.files import check_version, read_json, write_json
 from agentlib.stocks.markets.records import Record
 
-KIND, VERSION = "market cache", 2  # Version 1 lacks some optional fields.
+KIND, VERSION = "market cache", 3  # Versions 1 and 2 lack some optional fields.
 FRESH = timedelta(hours=1)
 # yfinance reports some of Yahoo's errors as "no data", so that answer is not kept for long.
 FRESH_IF_EMPTY = timedelta(minutes=5)

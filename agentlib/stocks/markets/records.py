@@ -43,8 +43,32 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
 
 
+class Filing(Record):
+    """Where a figure or a text was published. `url` is its address at the SEC, or empty."""
+
+    form: str
+    filed: date
+    url: str = ""
+    note: str = ""
+
+    def __str__(self) -> str:
+        note = f" ({self.note})" if self.note else ""
+        return f"{self.form} filed on {self.filed}{note}"
+
+
+class AnnualReport(Record):
+    """Untrusted text, by the section's title. `missing` names the sections that were not found."""
+
+    filing: Filing
+    sections: dict[str, str]
+    missing: list[str] = []
+
+
 class Statement(Record):
-    """One fiscal year's accounts, in the currency that the company reports in."""
+    """One fiscal year's accounts, in the currency that the company reports in.
+
+    `filings` gives the filing of each line. It is empty if the source names none, as Yahoo does.
+    """
 
     end: date
     published: date | None = None
@@ -60,6 +84,7 @@ class Statement(Record):
     equity: float | None = None
     debt: float | None = None
     dividends_per_share: float | None = None
+    filings: dict[str, Filing] = {}
 
     @property
     def known_from(self) -> date:
@@ -132,13 +157,17 @@ class History(Record):
 
 
 class Security(Record):
-    """`failed` maps each part that could not be had, such as "headlines", to the reason."""
+    """`failed` maps each part that could not be had, such as "headlines", to the reason.
+
+    `statements` holds a year once for each filing that gives it.
+    """
 
     ticker: str
     profile: Profile
     history: History | None = None
     quote: Quote | None = None
     statements: list[Statement] = []
+    annual_report: AnnualReport | None = None
     headlines: list[Headline] = []
     source: str
     statement_source: str | None = None

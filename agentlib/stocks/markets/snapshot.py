@@ -13,7 +13,7 @@ from agentlib.stocks.markets.file_names import PREFIX, contents
 from agentlib.stocks.markets.records import Record, Security
 from agentlib.stocks.markets.source import Source
 
-KIND, VERSION = "market snapshot", 2  # Version 1 lacks some optional fields.
+KIND, VERSION = "market snapshot", 3  # Versions 1 and 2 lack some optional fields.
 
 
 class Snapshot(Record):

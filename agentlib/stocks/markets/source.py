@@ -1,9 +1,22 @@
 """What every source of market data can do."""
 
 from abc import ABC, abstractmethod
+from datetime import date
 
 from agentlib.errors import AgentError
-from agentlib.stocks.markets.records import Security
+from agentlib.stocks.markets.records import AnnualReport, MarketError, Security
+
+
+def held_report(security: Security, day: date) -> AnnualReport:
+    """The report that a snapshot holds."""
+    if security.annual_report is None:
+        raise MarketError(
+            f"This market holds no text of {security.ticker}'s annual report. "
+            'The market "yahoo" reads it from the SEC.'
+        )
+    if security.annual_report.filing.filed > day:
+        raise MarketError(f"The annual report that this market holds was filed after {day}.")
+    return security.annual_report
 
 
 class Source(ABC):
@@ -21,6 +34,10 @@ class Source(ABC):
     @abstractmethod
     def security(self, ticker: str) -> Security:
         """All that is known about a ticker that `resolve` gave."""
+
+    def annual_report(self, security: Security, day: date) -> AnnualReport:
+        """The latest annual report that was filed by `day`. Raises MarketError if there is none."""
+        return held_report(security, day)
 
     def try_again(self) -> None:  # noqa: B027
         """Forget that a server did not answer."""

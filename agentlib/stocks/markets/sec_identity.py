@@ -1,0 +1,63 @@
+"""The name and email address that the SEC wants with each request. Only the user can give them."""
+
+import re
+import unicodedata
+from importlib.util import find_spec
+from pathlib import Path
+
+from dotenv import find_dotenv, set_key
+
+from agentlib.errors import FileError, UsageError
+from agentlib.plumbing.settings import in_environment, setting
+
+SETTING = "AGENTLIB_SEC_IDENTITY"
+DECLINED = "none"
+WHY = (
+    "The SEC, the US regulator, gives ten years of a company's accounts and its annual report for "
+    "free. It asks for your name and email address with each request, so that it can contact you "
+    "if your computer sends too many. They are kept in your .env file, and sent only to the SEC."
+)
+_NAME_AND_EMAIL = re.compile(r"[ -~]*\w[ -~]* <?[\w.+'-]+@[\w-]+(\.[\w-]+)+>?", re.ASCII)
+
+
+def identity() -> str:
+    """The user's name and address as the SEC wants them, or '' if they have not given both."""
+    return _for_header(setting(SETTING))
+
+
+def should_ask(market_name: str) -> bool:
+    """Whether this market would use the SEC, and the user has not yet said yes or no."""
+    return market_name == "yahoo" and not setting(SETTING) and find_spec("edgar") is not None
+
+
+def save(name: str, email: str) -> Path:
+    """Keep them in `.env`, and return its path."""
+    value = _for_header(f"{name} {email}")
+    if not value or "@" in name:
+        raise UsageError("The SEC needs your name in Latin letters, and then your email address.")
+    return _write(value)
+
+
+def decline() -> Path:
+    """Note in `.env` that the user does not want to be asked again."""
+    return _write(DECLINED)
+
+
+def _for_header(text: str) -> str:
+    """One line without accents, since an HTTP header is ASCII."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    line = " ".join(letters.split())
+    return line if len(line) <= 200 and _NAME_AND_EMAIL.fullmatch(line) else ""
+
+
+def _write(value: str) -> Path:
+    if in_environment(SETTING):
+        raise UsageError(f"{SETTING} is set in the environment, which outranks .env.")
+    beside = find_dotenv(usecwd=True) or find_dotenv(".env.example", usecwd=True)
+    path = ((Path(beside).parent if beside else Path.cwd()) / ".env").resolve()
+    try:
+        path.touch(0o600)
+        set_key(path, SETTING, value)
+    except OSError as error:
+        raise FileError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
