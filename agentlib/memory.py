@@ -36,6 +36,8 @@ class Memory(Displayable):
     `window` is how many of the newest messages are sent to the model; None sends them all.
     """
 
+    shown_by = "agentlib.display.view:memory_table"
+
     def __init__(
         self, name: str | None = None, window: int | None = 20, path: str | Path | None = None
     ) -> None:

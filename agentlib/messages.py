@@ -132,6 +132,8 @@ class Source:
 class Reply(Displayable):
     """What a model said. With `stop="refusal"`, the text is its reason, if it gave one."""
 
+    shown_by = "agentlib.display.drawing:reply_view"
+
     text: str = ""
     calls: tuple[Call, ...] = ()
     stop: Literal["end", "tool_calls", "length", "refusal"] = "end"

@@ -86,6 +86,8 @@ class Step:
 class Run(Displayable):
     """What an agent did with one question. It never changes: resuming makes a new one."""
 
+    shown_by = "agentlib.display.live:run_view"
+
     def __init__(self, events: Iterable[Event], agent: Any = None) -> None:
         self.events, self.agent = tuple(events), agent
         assert isinstance(self.events[0], Started)

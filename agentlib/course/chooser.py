@@ -1,13 +1,15 @@
 """Lesson 00's form for choosing a model."""
 
-import threading
+import re
+from functools import partial
 from typing import Any
 
 import ipywidgets as w
 from markupsafe import Markup
 
 from agentlib.course.doctor import served_models
-from agentlib.course.model_choice import ModelChoice
+from agentlib.course.model_choice import ModelChoice, saved_address, saved_id
+from agentlib.display.background import Job, Progress
 from agentlib.display.controls import button, classed, guarded, panel, row, show
 from agentlib.display.view import View, note, table
 from agentlib.errors import AgentError, UsageError
@@ -47,8 +49,7 @@ class Chooser(View):
     def __init__(self) -> None:
         rows = [dict(zip(("Who replies", "Cost", "Notes"), k, strict=True)) for k in KINDS.values()]
         self.table = table(rows, "Run this cell to choose a model")
-        self.key, self.cancelled = "", False
-        self.worker = threading.Thread()
+        self.key = ""
 
         options = [(f"{name} ({cost.lower()})", kind) for kind, (name, cost, _) in KINDS.items()]
         self.kind = w.Dropdown(options=options, description="Who replies")
@@ -56,19 +57,18 @@ class Chooser(View):
         self.model_id, self.address = _box(w.Text, "Model"), _box(w.Text, "Address")
         self.address.placeholder = "http://192.168.1.20:8080/v1"
         self.key_box = _box(w.Password, "Key")
-        self.about, self.message, self.status = w.HTML(), w.HTML(), w.Label()
-        self.bar = w.FloatProgress(max=1)
-        self.go, self.cancel = button("Save", self._start, True), button("Cancel", self._cancel)
+        self.about, self.message = w.HTML(), w.HTML()
+        self.job = Job(self.message, self._update, cancelled="Cancelled. Nothing was saved.")
+        self.go = button("Save", guarded(self._start, self.message), primary=True)
         self.inputs = [self.kind, self.pulled, self.model_id, self.address, self.key_box]
         for each in self.inputs:
             each.layout.margin = "0"
-        actions = row(self.go, self.cancel, self.bar, self.status)
+        actions = row(self.go, self.job.status)
         form = w.VBox([self.kind, self.about, *self.inputs[1:], actions, self.message])
         self.panel = panel(classed(form, "al-form", "al-chooser"))
         self.panel.children[0].value += STYLE
 
-        self._busy(False)
-        self._arrange()
+        guarded(self._arrange, self.message)()
         self.kind.observe(lambda _: guarded(self._arrange, self.message)(), "value")
         self.key_box.observe(self._take_key, "value")
         guarded(self._show_current, self.message)()
@@ -83,13 +83,8 @@ class Chooser(View):
         return self.panel
 
     def _show_current(self) -> None:
-        kind, _, model_id = setting("AGENTLIB_MODEL").partition(":")
-        if kind in KINDS:
+        if (kind := setting("AGENTLIB_MODEL").partition(":")[0]) in KINDS:
             self.kind.value = kind
-            if model_id in self.pulled.options:
-                self.pulled.value = model_id
-            elif model_id and kind in (*HOSTED, "compatible"):
-                self.model_id.value = model_id
 
     def _take_key(self, _: object) -> None:
         """A widget's value can be saved in the notebook, so the key leaves it as it arrives."""
@@ -101,86 +96,91 @@ class Chooser(View):
         """Show the boxes that this kind of model needs, and forget another kind's key."""
         kind = self.kind.value
         self.key, self.key_box.placeholder = "", PASTE
-        self.model_id.value = DEFAULT_IDS[kind] if kind in HOSTED else ""
+        self.model_id.value = saved_id(kind) or (DEFAULT_IDS[kind] if kind in HOSTED else "")
         self.model_id.placeholder = "As its server names it"
+        if kind == "compatible":
+            self.address.value = self.address.value or saved_address()
         for box in self.model_id, self.key_box:
             show(box, kind in (*HOSTED, "compatible"))
         show(self.address, kind == "compatible")
-        show(self.pulled, False)
-        self._label()
+        self.pulled.options = ()
         if kind == "ollama":
             self._list_ollama()
+        self._update()
 
-    def _label(self) -> None:
+    def _update(self) -> None:
+        """Say what the button will do, and lock the form while it does so."""
         kind = self.kind.value
         about, action = KINDS[kind][2], "Save" if kind == "replay" else "Try it and save"
         if kind in HOSTED:
             about += " Trying it sends one short question."
+        elif kind == "ollama" and not self.pulled.options:
+            action = "Look for its models"
         elif kind == "local" and local.ready():
             about = "SmolLM3-3B is on this computer. Its first reply takes a while, as it loads."
         elif kind == "local":
             about, action = local.obstacle() or local.offer(), "Download it, try it and save"
         self.about.value, self.go.description = str(Markup.escape(about)), action
+        show(self.pulled, self.pulled.options)
+        for each in [*self.inputs, self.go]:
+            each.disabled = self.job.running
 
     def _list_ollama(self) -> None:
-        self.pulled.options = served_models(connect("ollama")) or ()
-        if not self.pulled.options:
-            raise UsageError("Ollama has no models yet. In a terminal, run `ollama pull qwen3`.")
-        self.pulled.index = 0
-        show(self.pulled, True)
+        def offer(names: list[str] | None) -> None:
+            if not names:
+                raise UsageError("Ollama has no models. In a terminal, run `ollama pull qwen3`.")
+            self.pulled.options = names
+            self.pulled.value = saved_id("ollama") if saved_id("ollama") in names else names[0]
+
+        self.job.start(lambda _: served_models(connect("ollama")), offer)
 
     def _start(self) -> None:
-        """In a thread, since a kernel that is busy would not hear Cancel."""
-        if not self.worker.is_alive():
-            self.worker = threading.Thread(target=guarded(self._choose, self.message), daemon=True)
-            self.worker.start()
-
-    def _choose(self) -> None:
-        self.cancelled = False
-        self._busy(True)
-        try:
+        if self.job.running:  # A second click.
+            return
+        if self.kind.value == "ollama" and not self.pulled.options:
+            self._list_ollama()
+        else:
             choice = self._choice()
-            if choice.kind == "local" and not local.ready():
-                local.download(self._progress)
-            self._busy(True, "Asking the model to say hello…")
-            reply = choice.attempt()
-            path = choice.save()
-        finally:
-            self._busy(False)
-            self._label()
-        said = f"It said: {reply:.200}\n" if reply else ""
-        text = f"Your model is now {choice.name}. Run a lesson from the top to use it.\n{said}"
-        where = f"The setting is in {path.parent.name}/{path.name}."
-        self.message.value = note(text + where, "answer", "Saved").html()
+            self.job.start(partial(self._try, choice), partial(self._save, choice))
+        self._update()
 
     def _choice(self) -> ModelChoice:
-        kind = self.kind.value
+        kind, model_id = self.kind.value, self.model_id.value.strip()
         if kind == "ollama":
-            if self.pulled.layout.display == "none":  # It may have been started since.
-                self._list_ollama()
             return ModelChoice(kind, self.pulled.value)
         address = self.address.value.strip() if kind == "compatible" else ""
-        if kind == "compatible" and not (address and self.model_id.value.strip()):
+        if kind == "compatible" and not (address and model_id):
             raise UsageError("Fill in the model and the address.")
-        return ModelChoice(kind, self.model_id.value.strip(), address, self.key)
+        return ModelChoice(kind, model_id, address, self.key)
 
-    def _progress(self, done: int, total: int) -> None:
-        if self.cancelled:
-            raise AgentError("The download was cancelled. Press the button again to carry on.")
-        self.bar.value = done / max(total, 1)
-        self.status.value = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
-        show(self.bar, True)
-        show(self.cancel, True)
+    def _try(self, choice: ModelChoice, progress: Progress) -> str:
+        if choice.kind == "local" and not local.ready():
+            local.download(self.job.downloaded)
+        progress("Asking the model to say hello")
+        try:
+            return choice.attempt()
+        except AgentError as error:
+            raise AgentError(_in_the_forms_words(str(error))) from None
 
-    def _cancel(self) -> None:
-        self.cancelled = True
+    def _save(self, choice: ModelChoice, reply: str) -> None:
+        path = choice.save()
+        lines = [
+            f"Your model is now {choice.name}. Run a lesson's cell again to use it.",
+            f"It said: {reply:.200}" if reply else "",
+            f"The setting is in {path.parent.name}/{path.name}.",
+        ]
+        self.message.value = note("\n".join(filter(None, lines)), "answer", "Saved").html()
 
-    def _busy(self, busy: bool, status: str = "") -> None:
-        for each in [*self.inputs, self.go]:
-            each.disabled = busy
-        self.status.value = status
-        show(self.bar, False)
-        show(self.cancel, False)
+
+def _in_the_forms_words(error: str) -> str:
+    """A model's error names options and settings. Whoever uses this form has only its boxes."""
+    ours, server_said, theirs = error.partition(" The server said: ")
+    cause, *cures = re.split(r"(?<=\.) (?=[A-Z])", ours)
+    cures = [cure for cure in cures if not re.search(r"get_model|\.env|AGENTLIB_[^T]", cure)]
+    if not cures and "key" in cause:
+        cures = ["Paste it into the Key box."]
+    cause = cause.replace("api_key", "the Key box").replace("base_url", "the Address")
+    return re.sub("^the", "The", " ".join([cause, *cures])) + server_said + theirs
 
 
 def _box(kind: Any, label: str) -> Any:

@@ -43,9 +43,8 @@ class ModelChoice:
         lines = {}
         if self.kind in KINDS:
             service = KINDS[self.kind].service
-            moved = self.address and self.address.rstrip("/") != setting(
-                service.url_setting
-            ).rstrip("/")
+            before = setting(service.url_setting).rstrip("/")
+            moved = self.address and self.address.rstrip("/") != before
             if self.key or moved:  # One server's key must never go to the next.
                 lines[service.key_setting] = self.key
             if self.address:
@@ -71,6 +70,18 @@ class ModelChoice:
         except OSError as error:
             raise FileError(f"Cannot write {path}: {error.strerror}.") from None
         return path
+
+
+def saved_id(kind: str) -> str:
+    """The id of the model that is chosen now, if it is of this kind."""
+    chosen, _, model_id = setting("AGENTLIB_MODEL").partition(":")
+    return model_id if chosen == kind else ""
+
+
+def saved_address() -> str:
+    """The `compatible` server's address, unless it may hold a password or a key."""
+    address = setting(KINDS["compatible"].service.url_setting)
+    return "" if "@" in address or "?" in address else address
 
 
 def dotenv_path() -> Path:

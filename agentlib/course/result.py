@@ -8,6 +8,7 @@ from typing import Any, Literal
 from agentlib.course.exercise import Exercise
 from agentlib.course.exercises import ASK_THE_TEACHER, solution_text
 from agentlib.plumbing.text import printable
+from agentlib.plumbing.views import Displayable
 
 Status = Literal["passed", "failed", "todo"]
 
@@ -28,8 +29,10 @@ class CaseResult:
 
 
 @dataclass(frozen=True, repr=False)
-class CheckResult:
+class CheckResult(Displayable):
     """What `check` found. It is true when every case passed."""
+
+    shown_by = "agentlib.display.view:from_html"
 
     exercise: Exercise
     status: Status
@@ -75,7 +78,7 @@ class CheckResult:
             lines.append(f'Stuck? from agentlib.course import hint; hint("{self.exercise.id}", 1)')
         return printable("\n".join(lines))
 
-    def _repr_html_(self) -> str:
+    def html(self) -> str:
         colour = _COLOURS[self.status]
         return (
             '<div class="agentlib-check mathjax_ignore tex2jax_ignore" style="line-height:1.6;'

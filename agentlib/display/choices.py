@@ -10,9 +10,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from agentlib.display.drawing import draw, reply_view
+from agentlib.display.drawing import draw
 from agentlib.display.html import brief, plain, shared
-from agentlib.display.runs import RunView
 from agentlib.display.view import Static, View, note
 from agentlib.errors import Unrecorded, UsageError
 from agentlib.events import Asked
@@ -20,7 +19,7 @@ from agentlib.messages import Reply, Request, Source, with_ids
 from agentlib.models.base import Model
 from agentlib.models.replay import Replay
 from agentlib.models.transcript import transcript
-from agentlib.run import Run
+from agentlib.plumbing.views import Displayable
 
 MOST = 64  # Combinations.
 Choice = tuple[int, ...]  # Which option each control is on.
@@ -48,10 +47,8 @@ def view_of(value: Any) -> View:
     """The view of a run, a reply, a table or any other value. A tuple's views are stacked."""
     if isinstance(value, View):
         return value
-    if isinstance(value, Run):
-        return RunView(value)
-    if isinstance(value, Reply):
-        return reply_view(value)
+    if isinstance(value, Displayable):
+        return value._view() or note(value, code=True)
     if isinstance(value, tuple):
         return Stack([view_of(each) for each in value if each is not None])
     bundle = value._repr_mimebundle_() if hasattr(value, "_repr_mimebundle_") else None

@@ -1,14 +1,18 @@
 """The few widgets that every interactive view is made of."""
 
+import asyncio
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import ipywidgets as w
 
+from agentlib.display import kernel
 from agentlib.display.html import FOLDER, stylesheet
 from agentlib.display.view import View, note
 from agentlib.errors import AgentError
+
+TEXT_FOLLOWS_WITHIN = 0.3  # Seconds.
 
 
 @cache
@@ -57,8 +61,8 @@ def as_widget(view: View) -> Any:
 
 
 def problem(error: BaseException) -> View:
-    said = str(error) if isinstance(error, AgentError) else f"{type(error).__name__}: {error}"
-    return note(said, "problem", "That did not work")
+    text = str(error) if isinstance(error, AgentError) else f"{type(error).__name__}: {error}"
+    return note(text, "problem", "That did not work")
 
 
 def guarded(action: Callable[..., object], message: Any) -> Callable[..., None]:
@@ -74,3 +78,23 @@ def guarded(action: Callable[..., object], message: Any) -> Callable[..., None]:
             message.value = problem(error).html()
 
     return call
+
+
+def on_enter(box: Any, action: Callable[[], object]) -> None:
+    """The browser reports Enter, and then the box's text only if that has changed."""
+    waiting: list[asyncio.TimerHandle] = []
+
+    def act(*_: object) -> None:
+        if waiting:
+            waiting.pop().cancel()
+            action()
+
+    def entered(_: Any, content: dict[str, Any], buffers: Any) -> None:
+        if content.get("event") == "submit" and not waiting:
+            if loop := kernel.event_loop():
+                waiting.append(loop.call_later(TEXT_FOLLOWS_WITHIN, act))
+            else:
+                action()
+
+    box.on_msg(entered)
+    box.observe(act, "value")

@@ -7,13 +7,15 @@ from typing import Any
 
 import ipywidgets as w
 
+from agentlib.display.background import Job
 from agentlib.display.controls import button, classed, guarded, row, show, stop_button
 from agentlib.display.drawing import compare, draw
-from agentlib.display.forms import DownloadForm, ObservationForm, ReplyForm, chooser
+from agentlib.display.forms import ObservationForm, ReplyForm, chooser
 from agentlib.display.outputs import changed
 from agentlib.display.progress import Progress
 from agentlib.display.stepper import Stepper
 from agentlib.display.view import View, note
+from agentlib.errors import ModelError
 from agentlib.events import Asked, Stopped, code_of, last_delegated
 from agentlib.messages import Call
 from agentlib.models import SHORT_NAMES, Model, get_model, local
@@ -56,11 +58,12 @@ class Debugger(Stepper):
         super().__init__(run)
         self.step = button("Run the next step", lambda: self._try(self._go_on, 1), primary=True)
         self.finish = button("Run to the end", lambda: self._try(self._go_on, None))
+        self.job = Job(self.message, self._settle)
         self.menu, self.stop = row(), stop_button()
         self.offer, self.form, self.beside = row(), classed(w.VBox(), "al-form"), w.HTML()
         always = [self.step, self.finish, self.editing, self.edit_reply, self.edit_seen]
         self.buttons = row(self.offer, *always)
-        self.tray.children = [self.menu, self.buttons, self.form, self.message]
+        self.tray.children = [self.menu, self.buttons, self.form, self.job.status, self.message]
         self.frame.children = [self.stop, *self.frame.children]
         self.widget.children = [*self.widget.children, self.beside]
         self._settle()
@@ -177,24 +180,26 @@ class Debugger(Stepper):
             why = w.HTML(note(OTHER_MODEL.format(" and ".join(sorted(others)))).html())
             self._open([why], None, "Start again", lambda: self._ask_local(agreed=True))
         elif not local.ready():
-            form = DownloadForm()
-
-            def download() -> None:
-                buttons = self.form.children[-1]
-                show(buttons, False)  # A busy kernel would not hear them.
-                try:
-                    form.download()
-                finally:
-                    show(buttons, True)
-                self._ask_local(agreed=True)
-
-            self._open(form.widgets, None, "Download it", download)
+            self._offer_download()
         else:
             model = get_model("local", **getattr(self.version.model, "options", {}))
             if others:
                 self._add_version("the local model")
             self.version.model, self.playing = model, False
             self._resume(start=Run(self.run.events[:1]) if others else None)
+
+    def _offer_download(self) -> None:
+        if why := local.obstacle():
+            raise ModelError(why)
+
+        def download() -> None:
+            show(self.form, False)
+            self.job.start(lambda _: local.download(self.job.downloaded), downloaded)
+
+        def downloaded(_: object) -> None:
+            self.message.value = note("The local model is ready. You can ask it now.").html()
+
+        self._open([w.HTML(note(local.offer()).html())], None, "Download it", download)
 
     def _focus(self) -> None:
         """Keep the keyboard here when the button that had it has gone."""

@@ -1,4 +1,4 @@
-"""The forms in which you write a model's reply, change an observation or agree to a download."""
+"""The forms in which you write a model's reply, or change an observation."""
 
 import re
 from collections.abc import Callable
@@ -6,13 +6,11 @@ from typing import Any
 
 import ipywidgets as w
 
-from agentlib.display.controls import classed, row, show, stop_button
+from agentlib.display.controls import classed, row, show
 from agentlib.display.html import brief
-from agentlib.display.view import note
-from agentlib.errors import ModelError, ParseError, UsageError
+from agentlib.errors import ParseError, UsageError
 from agentlib.events import Asked, Observed
 from agentlib.messages import Call, Reply
-from agentlib.models import local
 from agentlib.parsers import read_call
 from agentlib.parsers.arguments import closing
 from agentlib.styles import Code, ReAct, Style
@@ -110,30 +108,6 @@ class ObservationForm:
 
     def change(self) -> dict[str, Any]:
         return {"observation": self.text.value}
-
-
-class DownloadForm:
-    """What the local model's download would be, and then how far it has got."""
-
-    def __init__(self) -> None:
-        if why := local.obstacle():
-            raise ModelError(why)
-        self.bar, self.count = w.FloatProgress(max=1), w.Label()
-        self.progress = row(self.bar, self.count, stop_button())
-        show(self.progress, False)
-        self.widgets = [w.HTML(note(local.offer()).html()), self.progress]
-
-    def download(self) -> None:
-        self.count.value = "Starting…"
-        show(self.progress, True)
-        try:
-            local.download(self._show)
-        finally:
-            show(self.progress, False)
-
-    def _show(self, done: int, total: int) -> None:
-        self.bar.value = done / max(total, 1)
-        self.count.value = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
 
 
 def chooser(label: str, names: list[str], index: int, choose: Callable[[int], object]) -> list[Any]:

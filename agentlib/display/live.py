@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from agentlib.agent import Agent
+from agentlib.display import kernel
 from agentlib.display.outputs import show_unsaved
 from agentlib.display.runs import RunView
 from agentlib.display.view import Static, View
@@ -40,7 +41,7 @@ def watching(agent: Agent) -> Iterator[Watcher | None]:
     if threading.current_thread() is not threading.main_thread() or (cell := _now()).watching:
         yield None
         return
-    seen = _header().get("msg_type") == "execute_request"  # A button has no place for output.
+    seen = kernel.in_cell()  # A button has no place for output.
     cell.watching = True
     try:
         with _filling() if agent.model.live and (seen or cell.card) else nullcontext() as add:
@@ -151,14 +152,6 @@ def _display(view: View) -> None:
 
 def _now() -> Cell:
     global _cell
-    if _cell.message_id != (message_id := _header().get("msg_id")):
+    if _cell.message_id != (message_id := kernel.message("header").get("msg_id")):
         _cell = Cell(message_id)
     return _cell
-
-
-def _header() -> dict[str, str]:
-    """The header of the message from the notebook that the kernel is dealing with."""
-    from IPython.core.getipython import get_ipython
-
-    kernel = getattr(get_ipython(), "kernel", None)
-    return dict(kernel.get_parent().get("header", {})) if kernel else {}

@@ -64,6 +64,11 @@ class Static(View):
         return self.written
 
 
+def from_html(value: Any) -> View:
+    """The view of an object that draws itself, with an `html()` method."""
+    return Static(Markup(value.html()), repr(value))
+
+
 def check_kind(kind: str) -> str:
     if kind not in COLOURS:
         raise UsageError(f"There is no kind of box called {kind!r}. Use {', '.join(COLOURS)}.")
@@ -95,9 +100,10 @@ def table(rows: Iterable[Mapping[str, Any]], caption: str = "") -> View:
     return Static(html, "\n".join(filter(None, [plain(caption), *lines, more])))
 
 
-def memory_table(memory: Memory) -> View:
+def memory_table(memory: Memory) -> View | None:
     """A memory's messages. Of a long one, those that are sent come first for a place."""
-    rows = memory.table()
+    if not (rows := memory.table()):
+        return None
     wanted = sorted(range(len(rows)), key=lambda i: (rows[i]["sent"], i))[-MAX_ROWS:]
     hidden = len(rows) - len(wanted)
     caption = f"{hidden:,} older messages are not shown. memory.table() has them all."

@@ -6,30 +6,29 @@ that a notebook shows something, so a script never imports the widgets.
 
 import sys
 from contextlib import nullcontext
-from importlib import import_module
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, ClassVar
 
 
 class Displayable:
-    """Gives a class the view that `agentlib.display.registry` lists for it."""
+    """A subclass names the function that makes its view, as "module:function".
+
+    If that function returns None, the object is shown as its `repr`.
+    """
+
+    shown_by: ClassVar[str]
+
+    def _view(self) -> Any:
+        return resolve_name(self.shown_by)(self)
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
-        view = _view_for(self)
+        view = self._view()
         return view._repr_mimebundle_() if view else {"text/plain": repr(self)}
 
     def _ipython_display_(self) -> None:
-        if not (view := _view_for(self)):
+        if not (view := self._view()):
             raise NotImplementedError  # IPython then asks for `_repr_mimebundle_`.
         view._ipython_display_()
-
-
-def _view_for(value: object) -> Any:
-    return import_module("agentlib.display.registry").view_for(value)
-
-
-def from_display(name: str) -> Any:
-    """A view from `agentlib.display.stocks`, which is apart because it loads pandas and charts."""
-    return getattr(import_module("agentlib.display.stocks"), name)
 
 
 def watching(agent: Any) -> Any:
@@ -37,4 +36,4 @@ def watching(agent: Any) -> Any:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if not hasattr(shell, "kernel"):
         return nullcontext()
-    return import_module("agentlib.display.registry").watching(agent)
+    return resolve_name("agentlib.display.live:watching")(agent)

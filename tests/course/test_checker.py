@@ -220,10 +220,10 @@ def test_the_learner_can_still_interrupt(double):
 
 
 def test_each_hint_is_folded_inside_the_last_and_then_the_solution(double, tmp_path):
-    assert "Ask your teacher" in double(...)._repr_html_()
+    assert "Ask your teacher" in double(...).html()
     (tmp_path / "solutions").mkdir()
     (tmp_path / "solutions" / "99_double.py").write_text("double = lambda n: n << 1")
-    opened = double(...)._repr_html_().split("</details>")[0].split("<details")[1:]
+    opened = double(...).html().split("</details>")[0].split("<details")[1:]
     assert len(opened) == 3
     assert "<code>*</code>" in opened[0] and "Times two" in opened[1] and "&lt;&lt;" in opened[2]
 
@@ -242,7 +242,7 @@ def test_what_the_answer_says_stays_text(double):
         raise ValueError("<script>`<b>`")
 
     result = double(answer)
-    assert "<script" not in result._repr_html_() and "<img" not in result._repr_html_()
+    assert "<script" not in result.html() and "<img" not in result.html()
     assert "\x1b" not in repr(result)
 
 

@@ -63,7 +63,6 @@ def choose(kind, form=None, **boxes):
     for name, text in boxes.items():
         getattr(form, name).value = text
     form.go.click()
-    form.worker.join()
     return form
 
 
@@ -121,7 +120,7 @@ def test_the_local_model_is_downloaded_only_by_the_button(monkeypatch, tmp_path)
     def download(progress):
         steps.append(progress(1, 2))
         if len(steps) == 1:
-            form.cancel.click()
+            form.job.cancel()
         progress(2, 2)
 
     monkeypatch.setattr(local, "download", download)
@@ -130,7 +129,7 @@ def test_the_local_model_is_downloaded_only_by_the_button(monkeypatch, tmp_path)
     monkeypatch.setattr(model_choice, "get_model", lambda *_, **__: Scripted(["Hello"]))
     form.kind.value = "local"
     assert "1.9 GB" in form.about.value and "Download" in form.go.description and not steps
-    assert "cancelled" in choose("local", form).message.value
+    assert "Cancelled" in choose("local", form).message.value
     assert "Hello" in choose("local", form).message.value
     assert dotenv_values(tmp_path / ".env") == {"AGENTLIB_MODEL": "local"}
 
@@ -154,3 +153,32 @@ def test_what_the_notebook_keeps_is_the_same_whatever_is_chosen():
     before = choose_model()
     after = choose("gemini", key_box=KEY)
     assert (before.html(), before.text()) == (after.html(), after.text())
+
+
+def test_the_form_opens_with_the_choice_that_was_saved(server):
+    choose("compatible", model_id="smol", address=server.url)
+    form = choose_model()
+    assert (form.model_id.value, form.address.value) == ("smol", server.url)
+
+
+@pytest.mark.parametrize(
+    ("kind", "boxes", "words"),
+    [
+        ("compatible", {"model_id": "a", "address": "my server"}, "The Address is not"),
+        ("gemini", {}, "Paste it into the Key box"),
+        ("gemini", {"key_box": f"{KEY} {KEY}"}, "The Key box holds a space"),
+        ("gemini", {"key_box": f"{KEY}-wrong"}, "rejected the key in the Key box"),
+    ],
+)
+def test_an_error_names_the_forms_boxes(kind, boxes, words):
+    message = choose(kind, **boxes).message.value
+    assert words in message
+    assert not any(name in message for name in ("api_key", "base_url", "AGENTLIB_", ".env"))
+
+
+def test_a_reply_that_comes_after_cancel_saves_nothing(monkeypatch, tmp_path):
+    form = choose_model()
+    monkeypatch.setattr(model_choice.ModelChoice, "attempt", lambda _: form.job.cancel() or "Hi")
+    choose("gemini", form, key_box=KEY)
+    assert "Cancelled" in form.message.value and not form.go.disabled
+    assert not (tmp_path / ".env").exists()

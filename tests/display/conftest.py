@@ -1,4 +1,5 @@
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import ipywidgets as w
 import pytest
@@ -94,3 +95,12 @@ def screen():
     from agentlib.display import view_of
 
     return lambda value: Screen(view_of(value).widget())
+
+
+@pytest.fixture
+def cell(monkeypatch, tmp_path):
+    """As if in a notebook's cell, whose `id` can be changed, with no saved work yet."""
+    running = SimpleNamespace(id="first")
+    monkeypatch.setenv("AGENTLIB_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("agentlib.display.kernel.cell_id", lambda: running.id)
+    return running

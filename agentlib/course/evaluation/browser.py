@@ -1,30 +1,26 @@
 """The live form of an evaluation: a Run button, a progress bar and a list of runs to open."""
 
-import threading
 from collections.abc import Callable
-from contextlib import closing
 
 import ipywidgets as w
 
 from agentlib.course.evaluation.results import Result
 from agentlib.course.evaluation.runner import Runner
-from agentlib.course.evaluation.stopping import Cell
 from agentlib.display import changed, note, view_of
+from agentlib.display.background import Job
 from agentlib.display.controls import as_widget, button, guarded, panel, row, show
 from agentlib.display.html import brief
 
 SIGNS = {True: "✓", False: "✗", None: "?"}
-STOPPED = "Nothing more is being sent. Run goes on from the first unfinished task."
+STOPPED = "Stopped. Nothing more is being sent. Run goes on from the first unfinished task."
 
 
 class Browser:
     def __init__(self, runner: Runner, scorecard: Callable[[], str]) -> None:
-        self.runner, self.scorecard, self.cell = runner, scorecard, Cell()
-        self.stopping = threading.Event()
-        self.worker: threading.Thread | None = None
+        self.runner, self.scorecard = runner, scorecard
         self.card, self.message, self.verdict = w.HTML(), w.HTML(), w.HTML()
         self.start = button("Run", self.begin, primary=True)
-        self.stop = button("Stop", self.stopping.set)
+        self.job = Job(self.message, self.refresh, "Stop", STOPPED)
         self.bar, self.count = w.IntProgress(max=len(self.runner.jobs)), w.Label()
         styles = list(self.runner.agents)
         first = "react" if "react" in styles else styles[0]
@@ -36,39 +32,21 @@ class Browser:
         for control in (self.style, self.passes):
             control.observe(lambda _: self.list_runs(), "value")
         self.runs.observe(guarded(lambda _: self.open(), self.message), "value")
-        progress = row(self.start, self.stop, self.bar, self.count)
+        progress = row(self.start, self.bar, self.count, self.job.status)
         self.widget = panel(self.card, progress, self.message, self.chooser)
-        self.refresh(busy=False)
+        self.refresh()
 
     def begin(self) -> None:
-        """Run in a thread, because a busy kernel would not hear the Stop button."""
-        if self.worker and self.worker.is_alive():
-            return
-        self.stopping.clear()
-        self.refresh(busy=True)
-        self.worker = threading.Thread(target=guarded(self.work, self.message), daemon=True)
-        self.worker.start()
+        if not self.job.running:
+            self.job.start(lambda _: self.runner.run(True, self.refresh), lambda _: None)
+            self.refresh()
 
-    def work(self) -> None:
-        running = self.runner.go_on(stream=True)  # So that a stop need not wait for a whole reply.
-        try:
-            with self.cell.watching(self.stopping.set), closing(running):
-                for event in running:
-                    if self.stopping.is_set():
-                        break
-                    if isinstance(event, Result):
-                        self.refresh(busy=True)
-            if self.runner.remaining:
-                self.message.value = note(STOPPED, "plain", "Stopped").html()
-        finally:
-            self.refresh(busy=False)
-
-    def refresh(self, busy: bool) -> None:
+    def refresh(self) -> None:
+        busy = self.job.running
         self.card.value = self.scorecard()
         self.bar.value = len(self.runner.results)
         self.count.value = f"{self.bar.value:,} of {self.bar.max:,} runs done"
         show(self.start, self.runner.remaining and not busy)
-        show(self.stop, busy)
         show(self.chooser, self.bar.value and not busy)
         if not busy:
             self.list_runs()

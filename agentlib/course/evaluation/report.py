@@ -1,6 +1,5 @@
 """An evaluation as a notebook shows it."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,9 +38,7 @@ class Evaluation(View):
 
     def run(self) -> "Evaluation":
         """Do the remaining runs now, without a click. On a live model this spends tokens."""
-        with closing(self.runner.go_on()) as running:
-            for _ in running:
-                pass
+        self.runner.run()
         return self
 
     def failures(self, style: str | None = None) -> list[Result]:

@@ -1,7 +1,6 @@
 """Runs every task in every style, and marks each run."""
 
-import threading
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from datetime import date
 from typing import Any
@@ -11,9 +10,10 @@ from agentlib.course.evaluation.results import Result
 from agentlib.course.evaluation.scoring import Mark
 from agentlib.course.evaluation.tasks import Task
 from agentlib.errors import UsageError
-from agentlib.events import AnswerChunk, Draft, Stopped, Streamed
+from agentlib.events import AnswerChunk, Draft, Stopped
 from agentlib.models.base import Model
 from agentlib.models.transcript import transcript
+from agentlib.plumbing.cancelling import CancelToken, check_cancelled
 from agentlib.run import Run
 
 Scorer = Callable[[Task, Run], Mark | bool]
@@ -66,35 +66,26 @@ class Runner:
         # A style at a time, so that a server can reuse the prompt that it has just read.
         self.jobs = [(style, task) for style in names for task in tasks]
         self.results: list[Result] = []
-        self.busy = threading.Lock()
+        self.token = CancelToken()
 
     @property
     def remaining(self) -> int:
         return len(self.jobs) - len(self.results)
 
-    def go_on(self, stream: bool = False) -> Generator[Streamed | Result, None, None]:
-        """Do the runs that are still to do, and yield each event and then each run's result.
+    def run(self, stream: bool = False, after_each: Callable[[], object] = lambda: None) -> None:
+        """Do the runs that are still to do. Cancelling, or an error, loses none that are done."""
+        self.token.cancel()  # If it is running elsewhere, this takes over.
+        self.token = CancelToken()
+        with self.token:
+            for place in range(len(self.results), len(self.jobs)):
+                style, task = self.jobs[place]
+                run = _run(self.agents[style], task.question, stream)
+                # A slice, so that a run which was taken over as it ended is not counted twice.
+                self.results[place : place + 1] = [self._marked(task, style, run)]
+                after_each()
 
-        Closing this stops the run in progress. That, or an error, loses none that are done.
-        """
-        if not self.busy.acquire(blocking=False):
-            raise UsageError("This evaluation is running already. Wait for it, or click Stop.")
-        try:
-            for style, task in self.jobs[len(self.results) :]:
-                agent, events = self.agents[style], []
-                with closing(agent.events(task.question, stream)) as running:
-                    for event in running:
-                        if not isinstance(event, Draft | AnswerChunk):
-                            events.append(event)
-                        if not isinstance(event, Stopped):  # A finished run is always kept.
-                            yield event
-                yield self.add(task, style, Run(events, agent))
-        finally:
-            self.busy.release()
-
-    def add(self, task: Task, style: str, run: Run) -> Result:
+    def add(self, task: Task, style: str, run: Run) -> None:
         self.results.append(self._marked(task, style, run))
-        return self.results[-1]
 
     def estimate(self) -> int:
         """Roughly how many tokens the remaining runs will use, at four characters a token."""
@@ -116,3 +107,15 @@ class Runner:
         if not isinstance(mark, Mark):
             raise UsageError(f"A scorer must return True or False, not {mark!r:.80}.")
         return Result(task, style, run, mark.passed, mark.why)
+
+
+def _run(agent: Agent, question: str, stream: bool) -> Run:
+    """With `stream`, a cancelled run need not wait for the end of a reply."""
+    events = []
+    with closing(agent.events(question, stream)) as running:
+        for event in running:
+            if not isinstance(event, Stopped):  # A finished run is always kept.
+                check_cancelled()
+            if not isinstance(event, Draft | AnswerChunk):
+                events.append(event)
+    return Run(events, agent)

@@ -10,15 +10,25 @@ import ipywidgets as w
 import pandas as pd
 from markupsafe import Markup
 
+from agentlib.display.background import Job, Progress
 from agentlib.display.choices import Stack
-from agentlib.display.controls import as_widget, button, classed, guarded, panel, problem, row, show
+from agentlib.display.controls import (
+    as_widget,
+    button,
+    classed,
+    guarded,
+    on_enter,
+    panel,
+    problem,
+    row,
+    show,
+)
 from agentlib.display.html import brief
 from agentlib.display.outputs import changed
 from agentlib.display.runs import RunView
 from agentlib.display.stocks import charts, overview, views
 from agentlib.display.stocks.answers import answer_view
 from agentlib.display.stocks.assumptions import assumptions_view
-from agentlib.display.stocks.background import Job, Progress, on_enter
 from agentlib.display.stocks.form import Choices, Form, text_box
 from agentlib.display.stocks.page import save_page
 from agentlib.display.stocks.watchlist import Watchlist

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import ipywidgets as w
 
-from agentlib.display.controls import show
+from agentlib.display.background import Progress
+from agentlib.display.controls import on_enter, show
 from agentlib.display.html import brief
-from agentlib.display.stocks.background import Progress, on_enter
 from agentlib.errors import UsageError
 from agentlib.models.base import Model
 from agentlib.stocks.advice.report import Report

@@ -66,7 +66,7 @@ class ReportView(View):
     def widget(self) -> Any:
         return Stack(self.parts(self._pictures())).widget()
 
-    def show(self) -> None:
+    def _ipython_display_(self) -> None:
         """Each part is an output of its own, so that a saved notebook keeps the chart."""
         from IPython.display import display
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from agentlib.agent import Agent
 from agentlib.errors import UsageError
@@ -10,7 +9,7 @@ from agentlib.events import Observed
 from agentlib.memory import Memory
 from agentlib.models.base import Model
 from agentlib.plumbing.text import printable
-from agentlib.plumbing.views import from_display
+from agentlib.plumbing.views import Displayable
 from agentlib.run import Run
 from agentlib.stocks.advice.research import prompts_for
 from agentlib.stocks.advice.tools import LookUp, follow_up_tools, stock_tools
@@ -32,8 +31,10 @@ UNRECORDED = (
 
 
 @dataclass(frozen=True)
-class FollowUp:
+class FollowUp(Displayable):
     """`answer` is the model's own words, and `unheld` the figures in it that no tool gave."""
+
+    shown_by = "agentlib.display.stocks:answer_view"
 
     question: str
     answer: str | None
@@ -63,9 +64,6 @@ class FollowUp:
     def __repr__(self) -> str:
         lines = [f"Question: {self.question}", self.marked, self.remark]
         return printable("\n".join(filter(None, lines)))
-
-    def _repr_mimebundle_(self, **_: Any) -> Any:
-        return from_display("answer_view")(self)._repr_mimebundle_()
 
 
 class Conversation:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Literal, get_args
 
 import pandas as pd
@@ -11,7 +12,7 @@ from agentlib.errors import UsageError
 from agentlib.events import PROGRAM, Observed
 from agentlib.models.base import Model
 from agentlib.plumbing.text import printable
-from agentlib.plumbing.views import from_display
+from agentlib.plumbing.views import Displayable
 from agentlib.run import Run
 from agentlib.stocks.advice.followup import Conversation, FollowUp
 from agentlib.stocks.advice.tools import LookUp
@@ -27,8 +28,10 @@ IN_SUMMARY = 3  # Findings on each side.
 
 
 @dataclass(eq=False)
-class Report:
+class Report(Displayable):
     """`run` is the agent's research. With no `opinion`, `no_opinion` says why."""
+
+    shown_by = "agentlib.display.stocks:ReportView"
 
     evidence: Evidence
     investor: Investor
@@ -157,14 +160,11 @@ class Report:
 
     def save(self, path: str | Path) -> None:
         """Write one HTML page that needs no other file."""
-        from_display("save_page")([self], path)
+        resolve_name("agentlib.display.stocks:save_page")([self], path)
 
     def __repr__(self) -> str:
         verdict = self.verdict or "no verdict"
         return printable(f"<report on {self.title}, {self.dateline}: {verdict}>")
-
-    def _ipython_display_(self) -> None:
-        from_display("ReportView")(self).show()
 
     @cached_property
     def _conversation(self) -> Conversation:

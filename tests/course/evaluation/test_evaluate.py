@@ -120,7 +120,6 @@ def browse(model, styles="native"):
 def test_a_style_that_has_not_run_is_not_said_to_have_no_failures():
     browser = browse(Live(["34.75", "41.25", "34.75"]), ["native", "no tools", "react"])
     browser.start.click()
-    browser.worker.join(30)
     said = {}
     for style in browser.style.options:
         browser.style.value = style
@@ -145,35 +144,39 @@ def test_choosing_a_failure_opens_its_run():
 
 
 def test_stop_ends_the_run_in_progress_and_run_goes_on_from_that_task():
-    asked, may_reply = threading.Event(), threading.Event()
-
     def replies():
         yield "34.75"
-        asked.set()
-        may_reply.wait(30)
+        browser.start.click()  # A second click starts nothing.
+        browser.job.cancel()
         yield from [Call("get_price", {"item": "wok"}), "41.25"]
 
     model = Live(replies())
     browser = browse(model)
     browser.start.click()
-    assert asked.wait(30)
-    browser.start.click()
-    with pytest.raises(UsageError, match="running already"):
-        next(browser.runner.go_on())
-    browser.stop.click()
-    may_reply.set()
-    browser.worker.join(30)
     assert (browser.count.value, len(model.requests)) == ("1 of 2 runs done", 2)
     assert "Nothing more is being sent" in browser.message.value
     browser.start.click()
-    browser.worker.join(30)
     assert (browser.bar.value, len(model.requests), browser.message.value) == (2, 3, "")
     assert "2 of 2" in browser.card.value
+
+
+def test_running_it_from_elsewhere_takes_over_and_counts_no_task_twice():
+    def take_over(*_):
+        if len(model.requests) == 1:
+            elsewhere = threading.Thread(target=evaluation.run)
+            elsewhere.start()
+            elsewhere.join()
+
+    model = Live([Call("get_price", {"item": "kettle"}), "34.75", "41.25"])
+    evaluation = evaluate(model, TASKS, styles="native", on_after_tool_call=take_over)
+    browser = Browser(evaluation.runner, evaluation.scorecard)
+    browser.start.click()
+    assert [result.passed for result in evaluation.results] == [True, True]
+    assert len(model.requests) == 3 and not browser.job.running
 
 
 def test_a_provider_failure_appears_in_the_widget():
     browser = browse(Live([]))
     browser.start.click()
-    browser.worker.join(30)
     assert "no reply number 1" in browser.message.value
     assert browser.start.layout.display is None
