@@ -68,13 +68,20 @@ def in_doubt(evidences: Sequence[Evidence], years: int) -> dict[str, str]:
     return reasons
 
 
+def unsettled(evidence: Evidence) -> Doubt | None:
+    """The last doubt in its own prices, if a finding would span it. Then it has no score."""
+    own = [doubt for doubt in doubts_within([evidence], 5) if doubt.ticker == evidence.ticker]
+    return own[-1] if own else None
+
+
 def doubts_within(evidences: Sequence[Evidence], years: int) -> list[Doubt]:
     """The doubts worth settling: the last three of each ticker, if a figure or chart needs them."""
     recent: dict[str, list[Doubt]] = {}
     for each in evidences:
+        start = (pd.Timestamp(each.as_of) - _period(max(years, 5))).date()
         for doubt in each.doubts:
             known = recent.setdefault(doubt.ticker, [])
-            if (each.as_of - doubt.day).days < max(years, 5) * 366 and doubt not in known:
+            if doubt.day > start and doubt not in known:
                 known.append(doubt)
     return [doubt for doubts in recent.values() for doubt in doubts[-3:]]
 

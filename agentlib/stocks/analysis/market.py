@@ -35,9 +35,9 @@ class Market:
         """The metrics and findings for a ticker or name, using nothing from after `as_of`."""
         day = None if as_of is None else _day(as_of)
         security, benchmark = self.source.with_benchmark(self.resolve(text))
-        security, doubts = corrected(security, self.settled.get(security.ticker, {}))
+        security, doubts = corrected(security, self.settled.get(security.ticker, {}), day)
         if benchmark:
-            index, more = corrected(benchmark, self.settled.get(benchmark.ticker, {}))
+            index, more = corrected(benchmark, self.settled.get(benchmark.ticker, {}), day)
             notes = security.notes + index.notes[len(benchmark.notes) :]
             security = security.model_copy(update={"notes": notes})
             benchmark, doubts = index, doubts + more
@@ -51,6 +51,10 @@ class Market:
                 f'A jump was "real", or a split of new shares for old such as 3:2, not {was!r:.40}.'
             )
         self.settled.setdefault(as_ticker(tidy(ticker)), {})[_day(day)] = ratio
+
+    def unsettle(self, ticker: str, day: date | str) -> None:
+        """Take back what `settle` was told."""
+        self.settled.get(as_ticker(tidy(ticker)), {}).pop(_day(day), None)
 
     def __repr__(self) -> str:
         return f"<Market: {self.name}>"

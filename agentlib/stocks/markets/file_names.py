@@ -1,6 +1,7 @@
 """Which ticker each file in a folder is for."""
 
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -19,15 +20,23 @@ def contents(folder: Path) -> dict[str, list[Path]]:
     except OSError as error:
         raise FileError(f"Cannot read {folder}: {error.strerror}.") from None
     for path in paths:
-        if path.name.startswith((".", "~$")) or not path.is_file():
-            continue
-        if is_snapshot(path):
-            found.setdefault(unquote(path.stem.removeprefix(PREFIX)).upper(), []).append(path)
-        elif path.suffix.lower() in (".csv", ".tsv") or path.name.lower().endswith(".us.txt"):
-            # Stooq writes aapl_us_d.csv, and a browser names a second download "AAPL (1).csv".
-            stem = re.sub(r"(?i)(([._]us)(_d)?|_d)?( ?\(\d+\))?$", "", one_line(path.stem))
-            found.setdefault(as_ticker(stem or path.stem), []).append(path)
+        if (ticker := _ticker(path.name)) and path.is_file():
+            found.setdefault(ticker, []).append(path)
     return found
+
+
+@cache
+def _ticker(name: str) -> str | None:
+    path = Path(name)
+    if name.startswith((".", "~$")):
+        return None
+    if is_snapshot(path):
+        return unquote(path.stem.removeprefix(PREFIX)).upper()
+    if not name.lower().endswith((".csv", ".tsv", ".us.txt")):
+        return None
+    # Stooq writes aapl_us_d.csv, and a browser names a second download "AAPL (1).csv".
+    stem = re.sub(r"(?i)(([._]us)(_d)?|_d)?( ?\(\d+\))?$", "", one_line(path.stem))
+    return as_ticker(stem or path.stem)
 
 
 def is_snapshot(path: Path) -> bool:

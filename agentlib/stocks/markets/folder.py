@@ -47,7 +47,8 @@ class Folder(Source):
         path = self._file(ticker := self.resolve(ticker))
         if is_snapshot(path):
             return _frozen(load_snapshot(path).security)
-        benchmark = next((each for each in BENCHMARKS if each in self.tickers()), None)
+        held = self.tickers()
+        benchmark = next((each for each in BENCHMARKS if each in held), None)
         security = read_prices(path, ticker)
         hint = [] if benchmark else ["For a benchmark, add its prices as SPY.csv or BENCHMARK.csv."]
         return security.model_copy(update={"benchmark": benchmark, "notes": security.notes + hint})

@@ -15,13 +15,17 @@ from statistics import median
 from agentlib.stocks.markets.records import History, Security
 from agentlib.stocks.wording import change, count
 
-# One close over the last. A two-for-one split is past the first two, and a three-for-two past
-# the third, which applies where the source does not say that it allows for splits.
-RISE, FALL, UNVOUCHED_FALL = 1.7, 1 / 1.7, 1 / 1.4
+# A step is one close divided by the one before. Its size is the same for a rise and for the fall
+# that undoes it.
+ALWAYS_DOUBTED = 1.7  # Nearly a two-for-one split.
+# Where the source does not say that it allows for splits, these steps are doubts too:
+LARGE_FALL = 1 / 1.4  # Nearly a three-for-two split.
+SMALL_SPLIT, UNUSUAL = 1.2, 10  # Nearly five-for-four, and this many times the usual step.
 NEARBY = 7  # Days by which a listed split may be misdated.
+MOST_NOTES = 3
 _RATIO = re.compile(r"(\d{1,5}(?:\.\d+)?)[ -]*(?::|/|for)[ -]*(\d{1,5}(?:\.\d+)?)", re.I)
 
-Settled = Mapping[date, float]  # New shares for each old one, or 1 for a real move.
+Splits = Mapping[date, float]  # New shares for each old one. A 1 stands for a real move.
 
 
 @dataclass(frozen=True)
@@ -48,106 +52,155 @@ def split_ratio(text: str) -> float | None:
     return new / old if new and old else None
 
 
-def corrected(security: Security, settled: Settled) -> tuple[Security, list[Doubt]]:
-    """The security with its history put right and a note on each change, and what is in doubt."""
-    if (history := security.history) is None:
+def corrected(
+    security: Security, settled: Splits, as_of: date | None = None
+) -> tuple[Security, list[Doubt]]:
+    """The security with its history put right, and what is in doubt. Notes stop at `as_of`."""
+    history = security.history
+    if history is None:
         return security, []
-    days, ticker = history.days, security.ticker
-    columns = {"closes": history.closes, "adjusted": history.adjusted}
-    splits, dividends = dict(history.splits or {}), dict(history.dividends or {})
-    changed: dict[date, str] = {}
+    last = as_of or date.max
+    listed = history.splits or {}
+    if history.closes is None or history.splits is None:
+        # A view of a past day could not take a later split back out of these prices.
+        listed = {day: ratio for day, ratio in listed.items() if day <= last}
+        settled = {day: ratio for day, ratio in settled.items() if day <= last}
+
+    notes = {
+        day: f"what you said of {day} does not fit its prices, and is not used." for day in settled
+    }
     doubts: dict[date, Doubt] = {}
-    for name, original in columns.items():
-        if original is None:
+    for name in "adjusted", "closes":
+        if (prices := getattr(history, name)) is None:
             continue
-        prices = columns[name] = list(original)
-        slips = _unit_slips([*prices, security.quote.price] if security.quote else prices)
-        for start, end, factor in slips:
-            prices[start:end] = [price / factor for price in prices[start:end]]
-            size = "large" if factor > 1 else "small"
-            changed[days[start]] = (
-                f"{ticker}: corrected {count(end - start, 'close')} from {days[start]} that the "
-                f"source gives {max(factor, 1 / factor):,.0f} times too {size}."
-            )
-        applied = {}
-        for day, ratio in (history.splits or {}).items():
-            if _shows_split(prices, at := bisect_left(days, day), ratio):
-                prices[:at] = [price / ratio for price in prices[:at]]
-                applied[day] = ratio
-                changed[day] = (
-                    f"{ticker}: adjusted the closes before {day} for the split that the source "
-                    "lists on that day."
-                )
-        jumps = _jumps(prices, history, history.dividends if name == "closes" else None)
-        for at in sorted({*jumps, *(days.index(day) for day in settled if day in days[1:])}):
-            day, step = days[at], prices[at] / prices[at - 1]
-            if (ratio := settled.get(day, 0)) == 1:
-                changed[day] = f"{ticker}: the move on {day} counts as real, as you said."
-            elif FALL < step * ratio < RISE and abs(log(step * ratio)) < abs(log(step)):
-                prices[:at] = [price / ratio for price in prices[:at]]
-                applied[day] = ratio
-                changed[day] = f"{ticker}: the move on {day} counts as a split, as you said."
-                splits = {d: r for d, r in splits.items() if abs((d - day).days) > NEARBY}
-                if ratio not in (100, 0.01):  # That is a change of units, such as pence to pounds.
-                    splits[day] = ratio
-            elif at in jumps:
-                doubts.setdefault(day, Doubt(ticker, day, prices[at - 1], prices[at]))
-        if name == "closes":
-            for day, ratio in applied.items():
-                dividends = {d: paid / ratio if d < day else paid for d, paid in dividends.items()}
-    for day in settled.keys() - changed.keys():
-        changed[day] = f"{ticker}: what you said of {day} does not fit its prices, and is not used."
-    if changed:
-        actions = {"splits": splits, "dividends": dividends}
-        listed = {name: new for name, new in actions.items() if getattr(history, name) is not None}
-        notes = [*security.notes, *_newest([changed[day] for day in sorted(changed)])]
-        history = history.model_copy(update={**columns, **listed})
-        security = security.model_copy(update={"history": history, "notes": notes})
+        column = _Column(history, list(prices), notes)
+        column.correct_units(security.quote.price if security.quote else None)
+        column.apply_listed(listed)
+        explained = column.apply_settled(settled)
+        dividends = history.dividends if name == "closes" else None
+        for at in column.jumps(dividends or {}):
+            if (day := history.days[at]) <= last and day not in explained:
+                doubts[day] = Doubt(security.ticker, day, *column.prices[at - 1 : at + 1])
+        update = {name: column.prices, "splits": column.splits}
+        history = history.model_copy(update=update)
+        if dividends:
+            history = history.model_copy(update={"dividends": column.dividends})
+
+    known = [f"{security.ticker}: {notes[day]}" for day in sorted(notes) if day <= last]
+    shown = known[-MOST_NOTES:]
+    if earlier := len(known) - len(shown):
+        shown.append(f"{count(earlier, 'earlier jump')} had the same treatment.")
+    security = security.model_copy(update={"history": history, "notes": security.notes + shown})
     return security, [doubts[day] for day in sorted(doubts)]
 
 
-def _unit_slips(prices: list[float]) -> list[tuple[int, int, float]]:
-    """Each run of prices that is out by a power of ten, between prices that agree."""
-    steps = [
-        (at, power)
-        for at, (before, after) in enumerate(pairwise(prices), 1)
-        if (power := round(size := log10(after) - log10(before))) and abs(size - power) < 0.1
-    ]
-    slips, used = [], set[int]()
-    for (start, up), (end, down) in sorted(pairwise(steps), key=lambda two: two[1][0] - two[0][0]):
-        # A real price can fall to a tenth and be consolidated later, but not in two days.
-        if up == -down and (1 < abs(up) < 7 or end - start == 1) and not used & {start, end}:
-            slips.append((start, end, 10.0**up))
-            used |= {start, end}
-    return slips
+class _Column:
+    """One column of prices while it is corrected. Each change is written in `notes`."""
+
+    def __init__(self, history: History, prices: list[float], notes: dict[date, str]) -> None:
+        self.history, self.days, self.prices, self.notes = history, history.days, prices, notes
+        self.splits, self.dividends = history.splits, history.dividends or {}
+
+    def correct_units(self, quote: float | None) -> None:
+        for start, end, factor in _wrong_units([*self.prices, quote] if quote else self.prices):
+            self.prices[start:end] = [price / factor for price in self.prices[start:end]]
+            self.notes[self.days[start]] = (
+                f"corrected the closes from {self.days[start]} that the source gives "
+                f"{max(factor, 1 / factor):,.0f} times too {'large' if factor > 1 else 'small'}."
+            )
+
+    def apply_listed(self, splits: Splits) -> None:
+        for day, ratio in splits.items():
+            at = bisect_left(self.days, day)
+            if not 0 < at < len(self.days):
+                continue
+            too_small_to_see = abs(log(ratio)) <= min(8 * self.usual_step(at), 0.16)
+            if not too_small_to_see and self.looks_like(ratio, at):
+                self.split(day, ratio)
+                self.notes[day] = f"adjusted the closes before {day} for the split on that day."
+
+    def apply_settled(self, answers: Splits) -> set[date]:
+        """Returns the days whose answer fits the prices."""
+        explained = set()
+        for day, ratio in answers.items():
+            if day not in self.days[1:]:
+                continue
+            at = self.days.index(day)
+            left_over = self.step(at) * ratio
+            if ratio == 1:
+                self.notes[day] = f"the move on {day} counts as real, as you said."
+            elif self.looks_like(ratio, at) and 1 / ALWAYS_DOUBTED < left_over < ALWAYS_DOUBTED:
+                self.split(day, ratio)
+                self.relist(day, ratio)
+                self.notes[day] = f"the move on {day} counts as a split, as you said."
+            else:
+                continue
+            explained.add(day)
+        return explained
+
+    def jumps(self, dividends: Mapping[date, float]) -> list[int]:
+        """The place of each step that could be a split."""
+        found = []
+        for at in range(1, len(self.days)):
+            day = self.days[at]
+            step = (self.prices[at] + dividends.get(day, 0)) / self.prices[at - 1]
+            size = max(step, 1 / step)
+            if size >= ALWAYS_DOUBTED:
+                found.append(at)
+            elif size >= SMALL_SPLIT and not self.allows_for_splits(day):
+                unusual = log(size) > UNUSUAL * self.usual_step(at)
+                if unusual or step <= LARGE_FALL:
+                    found.append(at)
+        return found
+
+    def step(self, at: int) -> float:
+        return self.prices[at] / self.prices[at - 1]
+
+    def usual_step(self, at: int) -> float:
+        """The median size of the last 60 steps, or of the first few, as a logarithm."""
+        start = max(at - 60, 1)
+        end = min(max(at, 6), len(self.days))
+        sizes = [abs(log(self.step(each))) for each in range(start, end) if each != at]
+        return median(sizes) if sizes else 1
+
+    def looks_like(self, ratio: float, at: int) -> bool:
+        """Whether a step is nearer to this split than to no change."""
+        return abs(log(self.step(at) * ratio)) < abs(log(self.step(at)))
+
+    def allows_for_splits(self, day: date) -> bool:
+        history = self.history
+        if history.splits is None:
+            return history.adjusted is not None
+        return all(abs((day - split).days) > NEARBY for split in history.splits)
+
+    def split(self, day: date, ratio: float) -> None:
+        at = bisect_left(self.days, day)
+        self.prices[:at] = [price / ratio for price in self.prices[:at]]
+        self.dividends = {
+            when: paid / ratio if when < day else paid for when, paid in self.dividends.items()
+        }
+
+    def relist(self, day: date, ratio: float) -> None:
+        """Put a settled split in the source's list, in place of any that it misdated."""
+        if self.splits is not None:
+            self.splits = {d: r for d, r in self.splits.items() if abs((d - day).days) > NEARBY}
+            if ratio not in (100, 0.01):  # That is a change of units, such as pence to pounds.
+                self.splits[day] = ratio
 
 
-def _shows_split(prices: list[float], at: int, ratio: float) -> bool:
-    """Whether the step at a listed split is nearer to the split than to no change."""
-    if ratio == 1 or not 0 < at < len(prices):
-        return False
-    earlier = prices[max(at - 60, 0) : at]
-    usual = median([abs(log(after / before)) for before, after in pairwise(earlier)] or [1])
-    if abs(log(ratio)) < min(8 * usual, 0.2):
-        return False  # So small a split cannot be told from an ordinary day.
-    return log(prices[at - 1] / prices[at]) / log(ratio) > 0.5
-
-
-def _jumps(prices: list[float], history: History, paid: Mapping[date, float] | None) -> list[int]:
-    found = []
+def _wrong_units(prices: list[float]) -> list[tuple[int, int, float]]:
+    """The start, end and factor of each run of prices that is out by a power of ten."""
+    steps = []
     for at, (before, after) in enumerate(pairwise(prices), 1):
-        if UNVOUCHED_FALL < after / before < RISE:
-            continue
-        day, splits = history.days[at], history.splits
-        vouched = history.adjusted is not None or splits is not None
-        vouched = vouched and all(abs((day - split).days) > NEARBY for split in splits or {})
-        step = (after + (paid or {}).get(day, 0)) / before
-        if not (FALL if vouched else UNVOUCHED_FALL) < step < RISE:
-            found.append(at)
-    return found
-
-
-def _newest(notes: list[str], most: int = 3) -> list[str]:
-    if len(notes) <= most:
-        return notes
-    return [*notes[-most:], f"{count(len(notes) - most, 'earlier jump')} had the same treatment."]
+        size = log10(after) - log10(before)
+        if round(size) and abs(size - round(size)) < 0.1:
+            steps.append((at, round(size)))
+    shortest_first = sorted(pairwise(steps), key=lambda pair: pair[1][0] - pair[0][0])
+    runs, used = [], set[int]()
+    for (start, up), (end, down) in shortest_first:
+        # A real price can fall to a tenth and be consolidated later, but not in two days.
+        must_be_an_error = 1 < abs(up) < 7 or end - start == 1
+        if up == -down and must_be_an_error and not used & {start, end}:
+            runs.append((start, end, 10.0**up))
+            used |= {start, end}
+    return runs

@@ -35,13 +35,17 @@ SAME = {
     "unix milliseconds": "timestamp,close\n1705017600000,1234.5\n1705363200000,1240.25",
     "year first": "Date,Close\n24/01/12,1234.5\n24/01/16,1240.25",
     "two-digit year": "Date,Close\n16/01/24,1240.25\n12/01/24,1234.5",
+    "long dates": 'Date,Close\n"Friday, January 12th, 2024",1234.5\n16 January 2024,1240.25',
     "french": "Date;Clôture\n12/01/2024;1234,5\n16/01/2024;1240,25",
     "pence": "Date,Close (GBp)\n2024-01-12,123450\n2024-01-16,124025",
 }
 REFUSED = {
     "day first or month first": "Date,Close\n01/02/2024,1\n01/03/2024,2",
     "decimal mark or a thousands mark": "Date;Close\n2024-01-12;1.234\n2024-01-16;1.240",
-    "add a 0 to this": "Date,Close\n2024-01-12,2.450\n2024-01-16,2.462",
+    "add a 0 to this": 'Date,Close\n2024-01-12,"2,450"\n2024-01-16,"2,462"',
+    "line 3: '1.003' could hold": "Date,Close\n2024-01-12,998\n2024-01-16,1.003",
+    "line 2: '2.450' could hold": "Date\tClose\n20240112\t2.450",
+    "line 2: '2.451' could hold": "Date;Close;Volume\n2024-01-12;2.451;61234",
     "line 3: '1.002' could hold": "Date\tClose\n2024-01-12\t998\n2024-01-16\t1.002",
     "day first or year first": "Date,Close\n24/01/15,1\n24/01/16,2\n24/01/17,3",
     "line 3: 'soon' is not a date": "Date,Close\n2024-01-12,1\nsoon,2",
@@ -100,8 +104,27 @@ def test_another_column_shows_which_mark_is_decimal(tmp_path, rest, close):
     assert market.evidence("X").metrics["price"] == close
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Close\n2017-01-03,24.347\n2017-01-04,25",
+        "Date;Close\n2017-01-03;24,347\n2017-01-04;25,000",
+        "<DATE>\t<CLOSE>\t<TICKVOL>\n2017.01.03\t24.347\t61234\n2017.01.04\t25.000\t870",
+    ],
+)
+def test_three_decimals_are_read_where_the_file_shows_its_convention(tmp_path, text):
+    assert folder_of(tmp_path, X=text).security("X").history.closes == [24.347, 25]
+
+
+def test_a_file_that_changes_is_read_again(tmp_path):
+    market = folder_of(tmp_path, X="Date,Close\n2024-01-12,5")
+    assert market.evidence("X").metrics["price"] == 5
+    folder_of(tmp_path, X="Date,Close\n2024-01-12,50", Y="Date,Close\n2024-01-12,7")
+    assert [market.evidence(ticker).metrics["price"] for ticker in "XY"] == [50, 7]
+
+
 def test_adding_a_zero_settles_three_decimals(tmp_path):
-    market = folder_of(tmp_path, X="Date,Close\n2024-01-12,2.4500\n2024-01-16,2.462")
+    market = folder_of(tmp_path, X="Date;Close\n2024-01-12;2.4500\n2024-01-16;2.462")
     assert market.security("X").history.closes == [2.45, 2.462]
 
 

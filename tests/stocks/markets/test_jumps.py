@@ -6,7 +6,7 @@ from pytest import approx
 
 from agentlib.errors import UsageError
 from agentlib.stocks import advise, open_market
-from agentlib.stocks.compare import compare
+from agentlib.stocks.compare import compare, unsettled
 from agentlib.stocks.markets.jumps import corrected
 from agentlib.stocks.markets.records import MarketError
 from agentlib.stocks.portfolio import portfolio
@@ -72,7 +72,10 @@ def test_a_split_listed_wrongly_is_a_doubt(folder, coke, cell, day):
     assert market.evidence("X").metrics["return_1y"] is None
 
 
-@pytest.mark.parametrize(("ratio", "was"), [(1.5, "3:2"), (2, "2 for 1"), (0.1, "1:10")])
+@pytest.mark.parametrize(
+    ("ratio", "was"),
+    [(1.25, "5:4"), (4 / 3, "4:3"), (2 / 3, "2:3"), (1.5, "3:2"), (2, "2 for 1"), (0.1, "1:10")],
+)
 def test_an_unlisted_split_is_a_doubt_until_it_is_settled(folder, coke, ratio, was):
     market = folder(X=traded(coke.prices, ratio))
     doubted, clean = market.evidence("X"), market.evidence("KO")
@@ -81,8 +84,45 @@ def test_an_unlisted_split_is_a_doubt_until_it_is_settled(folder, coke, ratio, w
     assert advise("X", market).to_dict()["metrics"]["return_1y"] is None
     earlier = [market.evidence(ticker, "2022-06-14").metrics["return_1y"] for ticker in ("X", "KO")]
     assert earlier[0] == approx(earlier[1])
+    assert unsettled(doubted).day == date(2022, 6, 15) and not unsettled(clean)
     market.settle("x", DAY, was)
     assert figures(market.evidence("X")) == approx(figures(clean))
+    market.unsettle("x", DAY)
+    assert market.evidence("X").doubts == doubted.doubts
+
+
+def test_a_fall_of_a_quarter_is_no_doubt_in_a_wild_stock(folder, coke):
+    wild = coke.prices * [1.04 if n % 2 else 1 for n in range(len(coke.prices))]
+    assert folder(X=traded(wild, 1.25)).evidence("X").doubts == []
+
+
+LATER = {
+    "a listed split": (lambda prices: with_split(traded(prices, 4), 4), None),
+    "a settled split": (lambda prices: traded(prices, 4), "4:1"),
+    "a split settled in a list": (lambda prices: with_split(traded(prices, 4), 0), "4:1"),
+    "a split settled in Adj Close": (lambda prices: traded(prices, 4).to_frame("Adj Close"), "4:1"),
+    "a split that only Adj Close allows for": (
+        lambda prices: pd.DataFrame({"Close": traded(prices, 4), "Adj Close": prices}),
+        None,
+    ),
+    "a crash": (lambda prices: traded(prices, 4), None),
+    "a settled crash": (lambda prices: traded(prices, 4), "real"),
+    "a wrong answer": (lambda prices: traded(prices, 4), "1:4"),
+    "wrong units": (lambda prices: (prices * 4).mask(prices.index == DAY, prices * 400), None),
+}
+
+
+@pytest.mark.parametrize(("make", "answer"), LATER.values(), ids=LATER)
+def test_a_past_day_shows_nothing_of_what_came_later(folder, coke, make, answer):
+    prices, march = make(coke.prices), "2022-03-31"
+    then = folder(X=prices[:march], SPY=coke.benchmark[:march]).evidence("X")
+    market = folder(X=prices, SPY=prices)
+    for ticker in ("X", "SPY") if answer else ():
+        market.settle(ticker, DAY, answer)
+    now = market.evidence("X", march)
+    assert now.metrics["price"] == approx(4 * coke.prices[march])
+    assert (now.notes, now.doubts) == (then.notes, [])
+    assert now.closes.tolist() == approx(then.closes.tolist())
 
 
 def test_a_real_crash_is_a_doubt_and_then_a_crash(folder, coke):
@@ -100,9 +140,9 @@ def test_a_real_crash_is_a_doubt_and_then_a_crash(folder, coke):
 
 
 def test_a_split_too_small_to_doubt_can_be_declared(folder, coke):
-    market = folder(X=traded(coke.prices, 1.25))
+    market = folder(X=traded(coke.prices, 1.1))
     for ticker in "X", "KO":
-        market.settle(ticker, DAY, "5:4")
+        market.settle(ticker, DAY, "11:10")
         assert figures(market.evidence(ticker)) == approx(figures(coke))
     assert "does not fit" in market.evidence("KO").notes[-1]
 
