@@ -5,11 +5,10 @@ from typing import Any
 
 from agentlib.errors import UsageError, check_options
 from agentlib.models.base import Model
-from agentlib.models.human import Human
 from agentlib.models.scripted import Scripted
 from agentlib.plumbing.settings import DATA, home, setting
 
-__all__ = ["Human", "Model", "Scripted", "get_model"]
+__all__ = ["Model", "Scripted", "get_model"]
 SHORT_NAMES = {"smollm3": "local:SmolLM3-Q4_K_M", "smollm2": "ollama:smol"}  # In our recordings.
 
 
@@ -26,6 +25,8 @@ def get_model(spec: str | None = None, **options: Any) -> Model:
         check_options("A scripted model", options, ["replies"])
         return Scripted(**options)
     if kind == "human":
+        from agentlib.models.human import Human
+
         return Human()
     if kind == "local":
         from agentlib.models.local.model import Local

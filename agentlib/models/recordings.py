@@ -40,7 +40,7 @@ def file_name(recording: Recording) -> str:
 
 def write(folder: Path, recording: Recording) -> Path:
     reply = recording.reply
-    said = {
+    stored_reply = {
         "thinking": reply.thinking.split("\n") if reply.thinking else [],
         "text": reply.text.split("\n"),
         "calls": [asdict(call) for call in reply.calls],
@@ -53,7 +53,7 @@ def write(folder: Path, recording: Recording) -> Path:
         "settings": recording.settings,
         "date": reply.source.date,
         "request": _plain(recording.request),
-        "reply": said,
+        "reply": stored_reply,
         "stopped": recording.stopped,
     }
     if recording.default_style != Recording.default_style:

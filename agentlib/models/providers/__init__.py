@@ -1,13 +1,15 @@
 """The kinds of live model, and the model that each uses when you name none."""
 
+import inspect
 from typing import Any
 
-from agentlib.errors import UsageError
+from agentlib.errors import UsageError, check_options
 from agentlib.messages import Request
 from agentlib.models.providers.anthropic import Anthropic
 from agentlib.models.providers.chat import Compatible
 from agentlib.models.providers.gemini import Gemini
 from agentlib.models.providers.live import Json, Live
+from agentlib.models.providers.names import Aliases
 from agentlib.models.providers.ollama import Ollama
 from agentlib.models.providers.openai import OpenAI
 
@@ -18,24 +20,13 @@ DEFAULT_IDS = {
     "gemini": "gemini-flash-lite-latest",  # Its free daily quota is the largest.
     "ollama": "qwen3",
 }
-OPTIONS = (
-    "base_url",
-    "api_key",
-    "http_client",
-    "timeout",
-    "max_tokens",
-    "max_retries",
-    "thinking",
-    "temperature",
-    "extra_body",
-)
+OPTIONS = list(inspect.signature(Live).parameters)[1:]
 
 
 def connect(kind: str, model_id: str = "", **options: Any) -> Live:
     """A live model. Nothing is sent, and no SDK is imported, until the first request."""
     adapter = _adapter(kind)
-    if unknown := sorted(set(options) - set(OPTIONS)):
-        raise UsageError(f"A live model has no option {unknown[0]}. It takes {', '.join(OPTIONS)}.")
+    check_options("A live model", options, OPTIONS)
     model_id = model_id.strip() or DEFAULT_IDS.get(kind, "")
     if not model_id:
         raise UsageError(f'Name the model as its server does, for example "{kind}:llama-3.3-70b".')
@@ -47,7 +38,7 @@ def request_body(kind: str, request: Request, model_id: str = "") -> Json:
     adapter = _adapter(kind)
     model_id = model_id or DEFAULT_IDS.get(kind, "model")
     model = adapter(model_id, base_url="https://nowhere.invalid", max_tokens=adapter.max_tokens)
-    return model.body(model.prepare(request)[0])
+    return model.body(Aliases(request.tools, model.argument_aliases).apply(request))
 
 
 def _adapter(kind: str) -> type[Live]:

@@ -1,9 +1,10 @@
 """Which server to ask, and which key that server may be given."""
 
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from agentlib.errors import ModelError, UsageError
+from agentlib.plumbing.secrets import add_secret
 from agentlib.plumbing.settings import in_environment, setting
 
 
@@ -45,6 +46,10 @@ class Service:
                 f"This model needs its server's address. Set {self.url_setting} in .env, or pass "
                 'base_url="http://localhost:8000/v1" to get_model.'
             )
+        add_secret("api_key", (api_key or "").strip())
+        password = urlsplit(url).password or ""
+        for spelling in (password, unquote(password)):
+            add_secret("base_url password", spelling)
         usual = url == self.url
         known = usual or url == setting(self.url_setting).rstrip("/")
         if api_key:

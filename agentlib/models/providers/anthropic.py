@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Generator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,8 @@ from agentlib.models.providers.address import Service
 from agentlib.models.providers.failures import Reported, Unfinished
 from agentlib.models.providers.live import Json, Live, arguments, as_json, count, identified
 from agentlib.models.providers.names import plain_id
-from agentlib.models.providers.schemas import is_open, parts
+from agentlib.models.providers.schemas import is_open, is_recursive, parts
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.settings import setting
 
 THINKING = ("thinking", "redacted_thinking")
@@ -27,7 +29,7 @@ class Anthropic(Live):
     sdk = "Anthropic"
     default_style = "native"  # ReAct asks it to write out its thoughts, which it may refuse.
     argument_aliases = {"reasoning": "purpose"}  # That name can draw a refusal.
-    caches = True  # Until the server rejects it, as some gateways do.
+    possible_quirks = {"no cache": "cache_control", "always thinks": r"thinking.*disabled"}
 
     def __init__(self, model_id: str, **options: Any) -> None:
         if options.get("temperature") is not None:
@@ -42,18 +44,11 @@ class Anthropic(Live):
         # Storing a prompt costs extra, and a lone question is seldom sent again.
         goes_on = len(request.messages) > 1 or request.tools
         mark = self.extra_body.get("cache_control", CACHE if goes_on else None)
-        if mark and self.caches:
+        if mark and "no cache" not in self.quirks:  # Some gateways reject it.
             body["cache_control"] = mark  # All of this request, for the next step.
             if "system" in body:  # The tools and the system prompt alone, for the next run.
                 body["system"] = [{"type": "text", "text": body["system"], "cache_control": mark}]
         return body
-
-    def adapt(self, error: Exception) -> bool:
-        rejected = getattr(error, "status_code", 0) in (400, 422)
-        if self.caches and rejected and "cache_control" in str(getattr(error, "body", "")):
-            self.caches = False
-            return True
-        return False
 
     def _unmarked(self, request: Request) -> Json:
         turns: list[Json] = []
@@ -72,9 +67,12 @@ class Anthropic(Live):
             ]
             if not request.may_call:
                 body["tool_choice"] = {"type": "none"}
-        if self.thinking is not None:
-            on = {"type": "adaptive", "display": "summarized"}
-            body["thinking"] = on if self.thinking else {"type": "disabled"}
+        if self.thinking:
+            body["thinking"] = {"type": "adaptive", "display": "summarized"}
+        elif self.thinking is False and "always thinks" in self.quirks:
+            body["output_config"] = {"effort": "low"}
+        elif self.thinking is False:
+            body["thinking"] = {"type": "disabled"}
         for message in request.messages:
             # Thinking is rejected if anything before it has changed, so then it is left out.
             context = message.bound.get(f"{self.name} context")
@@ -86,24 +84,33 @@ class Anthropic(Live):
                 "on a reply. End the conversation with a user message that is not empty."
             )
         if request.schema and (schema := _enforceable(request.schema)):
-            body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
+            body.setdefault("output_config", {})["format"] = {
+                "type": "json_schema",
+                "schema": schema,
+            }
         elif request.schema:
             ask = f"Reply with only JSON, unfenced, in this schema: {json.dumps(request.schema)}"
             turns[-1]["content"].append({"type": "text", "text": ask})
         return body
 
-    def create(self, body: Json) -> Any:
-        return self._client.messages.create(**body, **self._account)
-
     def open_stream(self, body: Json) -> Any:
         return self._client.messages.stream(**body, **self._account)
 
-    def gather(self, events: Any, request: Request) -> Generator[str, None, Json]:
-        yield from events.text_stream
+    def gather(self, events: Any, request: Request) -> Iterator[str | Json]:
+        inputs: dict[int, str] = defaultdict(str)  # Each call's arguments, as they were written.
+        for event in events:
+            check_cancelled()
+            if event.type == "text":
+                yield event.text
+            elif event.type == "content_block_delta" and event.delta.type == "input_json_delta":
+                inputs[event.index] += event.delta.partial_json
         response = as_json(events.get_final_message())
         if not response.get("stop_reason"):
             raise Unfinished
-        return response
+        if response["stop_reason"] in CUT_SHORT:  # The SDK drops an argument that was cut off.
+            for index, written in inputs.items():
+                response["content"][index]["input"] = written
+        yield response
 
     def read(self, response: Json, request: Request) -> Reply:
         if response.get("error"):
@@ -124,7 +131,7 @@ class Anthropic(Live):
             if details.get("category") == "reasoning_extraction":
                 reason += ' (The prompt seemed to ask for its reasoning: try style="native".)'
             return Reply(reason, stop="refusal", usage=usage)
-        text, calls = _said(blocks)
+        text, calls = _text_and_calls(blocks)
         bound = {}
         if any(block["type"] in THINKING for block in blocks):
             context = _fingerprint(self._unmarked(request))
@@ -168,7 +175,7 @@ def _blocks(message: Message, kept: list[Json]) -> list[Json]:
         for c in message.calls
     ]
     readable = all(isinstance(call.args, dict) for call in message.calls)
-    if kept and readable and _said(kept) == (message.content, message.calls):
+    if kept and readable and _text_and_calls(kept) == (message.content, message.calls):
         blocks = kept  # Thinking can lie between calls, and its place must not change.
     else:
         blocks = [block for block in kept if block["type"] in THINKING] + blocks
@@ -176,7 +183,7 @@ def _blocks(message: Message, kept: list[Json]) -> list[Json]:
     return blocks if any(block["type"] not in THINKING for block in blocks) else []
 
 
-def _said(blocks: list[Json]) -> tuple[str, tuple[Call, ...]]:
+def _text_and_calls(blocks: list[Json]) -> tuple[str, tuple[Call, ...]]:
     text = "".join(block["text"] for block in blocks if block["type"] == "text")
     uses = (block for block in blocks if block["type"] == "tool_use")
     return text, tuple(Call.read(u["name"], u.get("input"), u.get("id") or "") for u in uses)
@@ -186,7 +193,7 @@ def _enforceable(schema: Json) -> Json | None:
     """The schema in the subset that the API enforces, unless that would forbid a valid reply."""
     from anthropic import transform_schema
 
-    if not any(map(is_open, parts(schema))):
+    if not (any(map(is_open, parts(schema))) or is_recursive(schema)):
         with suppress(Exception):  # It has many ways to fail on a schema that it does not know.
             return transform_schema(schema)
     return None

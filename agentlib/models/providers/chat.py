@@ -3,26 +3,21 @@
 import json
 import math
 import re
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.providers.address import Service
 from agentlib.models.providers.context import ollama_overflowed, read_too_little
 from agentlib.models.providers.failures import Reported, Unfinished
-from agentlib.models.providers.live import Json, Live, arguments, as_json, count, identified
+from agentlib.models.providers.live import Json, Live, arguments, count, each_event, identified
+from agentlib.models.providers.repetition import LEAST_LENGTH, is_repeating
 from agentlib.models.providers.schemas import openai_format
 
 # Fields outside the standard that one server or another sends, and wants to be sent back.
 SIGNED = ("reasoning_details", "extra_content")
 EXTRAS = ("reasoning", "reasoning_content", *SIGNED)
 ABOUT = ("usage", "timings", "system_fingerprint")  # What a chunk says about the whole reply.
-# Rules that only some servers have, each with the words in which it is rejected.
-QUIRKS = {
-    "no user after tool": r"\buser\b.*(after|follow).*\btool\b|roles must alternate",
-    "signed calls": r"thought.?signature",
-    "no stream options": r"stream_options",
-}
 # What Google gives for a call that its model did not write, such as one that you edited.
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 INLINE_THINKING = re.compile(r"\s*<(think|thought)>(.*?)(?:</\1>\s*|\Z)", re.DOTALL)
@@ -31,9 +26,13 @@ INLINE_THINKING = re.compile(r"\s*<(think|thought)>(.*?)(?:</\1>\s*|\Z)", re.DOT
 class Compatible(Live):
     kind = "compatible"
     service = Service("", "AGENTLIB_BASE_URL", "AGENTLIB_API_KEY")
-    stops_early = True
+    stops_early = True  # Whether `gather` hangs up at `Request.until`.
     max_tokens: int | None = None  # Some servers reject a limit that exceeds their context.
-    quirks: frozenset[str] = frozenset()
+    possible_quirks = {
+        "no user after tool": r"\buser\b.*(after|follow).*\btool\b|roles must alternate",
+        "signed calls": r"thought.?signature",
+        "no stream options": r"stream_options",
+    }
 
     def body(self, request: Request) -> Json:
         body: Json = {"model": self.id, "messages": self._turns(request.messages)}
@@ -46,7 +45,8 @@ class Compatible(Live):
             if not request.may_call:
                 body["tool_choice"] = "none"
         if request.schema:
-            form = openai_format(request.schema)
+            # llama.cpp and its like enforce any schema, so they need no strict form of it.
+            form = openai_format(request.schema, try_strict=not self.address.self_hosted)
             body["response_format"] = {"type": "json_schema", "json_schema": form}
         return body if self.thinking is None else body | self.thinking_switch()
 
@@ -56,74 +56,72 @@ class Compatible(Live):
             return {"extra_body": {"chat_template_kwargs": {"enable_thinking": self.thinking}}}
         return {"reasoning_effort": "medium" if self.thinking else "none"}
 
-    def create(self, body: Json) -> Any:
-        return self._client.chat.completions.create(**body)
-
     def open_stream(self, body: Json) -> Any:
-        if "no stream options" not in self.quirks:
-            body["stream_options"] = {"include_usage": True}
-        if self.address.self_hosted:  # llama.cpp then counts the tokens in every chunk.
+        counts = {"include_usage": True}
+        if self.address.self_hosted:  # vLLM and llama.cpp can count the tokens in every chunk.
+            counts["continuous_usage_stats"] = True
             body["extra_body"] = {"timings_per_token": True, **body.get("extra_body", {})}
-        return super().open_stream(body)
+        if "no stream options" not in self.quirks:
+            body["stream_options"] = counts
+        return self._client.chat.completions.create(**body, stream=True)
 
-    def adapt(self, error: Exception) -> bool:
-        known, words = self.quirks, str(getattr(error, "body", ""))[:2000].lower()
-        if getattr(error, "status_code", 0) in (400, 422, 500):
-            self.quirks |= {quirk for quirk, said in QUIRKS.items() if re.search(said, words)}
-        return self.quirks != known
-
-    def gather(self, events: Any, request: Request) -> Generator[str, None, Json]:
+    def gather(self, events: Any, request: Request) -> Iterator[str | Json]:
         message: Json = {"content": "", "tool_calls": []}
         about: Json = {}
-        text, finish, chunks, whole = "", None, 0, False
-        for event in map(as_json, events):
+        text, written, chunks = "", "", 0  # `written` also holds the thinking and the calls.
+        finish, turn_is_over = None, False
+        longest_repeat = max(LEAST_LENGTH, (self.max_tokens or 4096) // 2)
+        for event in each_event(events):
             about |= {name: event[name] for name in ABOUT if event.get(name)}
             choice = (event.get("choices") or [{}])[0]
             if choice.get("error"):
                 raise Reported(choice)
             finish, delta = choice.get("finish_reason") or finish, choice.get("delta") or {}
             piece = _text(delta.get("content"))
-            chunks += bool(piece or _thinking(delta))
+            chunks += bool(piece or _thinking(delta) or delta.get("tool_calls"))
             # Waiting for one more piece lets a model that stops by itself report exact counts.
-            if whole and piece and not finish:
+            if turn_is_over and piece and not finish:
                 finish = "stop"
-                if not about.keys() & {"usage", "timings"}:
-                    about["usage"] = _estimate(request, message, chunks)
                 break
-            _extend(message, {"content": piece} | {k: delta.get(k) for k in ("refusal", *EXTRAS)})
-            _extend(message, {"thinking": _text(delta.get("content"), "thinking")})
-            for fragment in delta.get("tool_calls") or ():
-                _add_fragment(message["tool_calls"], fragment)
+            written += _add_delta(message, delta)
             if new := _so_far(message["content"])[len(text) :]:
                 text += new
                 yield new
             if request.until and self.stops_early and piece:
-                whole = not any(map(message.get, (*SIGNED, "tool_calls"))) and request.until(text)
+                must_finish = any(message.get(name) for name in (*SIGNED, "tool_calls"))
+                turn_is_over = not must_finish and request.until(text)
+            if not finish and is_repeating(written, longest_repeat):
+                finish = "repetition"
+                break
         if not finish:
             raise Unfinished
-        if rest := _split(message["content"])[1][len(text) :]:
-            yield rest
+        if not about.keys() & {"usage", "timings"} and (turn_is_over or finish == "repetition"):
+            about["usage"] = _estimate(request, written, chunks)
         message["reasoning_details"] = _joined(message.get("reasoning_details", ()))
-        return {"choices": [{"message": message, "finish_reason": finish}], **about}
+        yield {"choices": [{"message": message, "finish_reason": finish}], **about}
 
     def read(self, response: Json, request: Request) -> Reply:
         if response.get("error"):
             raise Reported(response)
         choice = response["choices"][0]
-        message, finish = choice["message"], choice.get("finish_reason")
+        # Gemini adds a reason, as in "content_filter: PROHIBITED_CONTENT", and may send no message.
+        finish, _, reason = (choice.get("finish_reason") or "").partition(": ")
         if choice.get("error") or finish == "error":
             raise Reported(choice)
+        if finish == "function_call_filter":
+            raise Reported({"code": "tool_use_failed", "message": reason})
+        message = (choice.get("message") or {}) if finish else choice["message"]
         inline, text = _split(_text(message.get("content")))
         thinking, usage = (_thinking(message) or inline).strip(), _usage(response)
         if self._was_cut(response, request, usage):
             raise Reported({"code": "context_length_exceeded"})
         if message.get("refusal") or finish == "content_filter":
-            return Reply(_text(message.get("refusal")), stop="refusal", usage=usage)
-        if finish in ("length", "model_length"):
-            return Reply(text, stop="length", usage=usage, thinking=thinking)
+            return Reply(_text(message.get("refusal")) or reason, stop="refusal", usage=usage)
 
         sent = message.get("tool_calls") or ()
         calls = identified(map(_call, sent))
+        if finish in ("length", "model_length", "repetition"):
+            return Reply(text, calls, "length", usage, thinking=thinking)
         on_calls = {c.id: _extras(raw) for c, raw in zip(calls, sent, strict=True) if _extras(raw)}
         kept = {"message": _extras(message), "calls": on_calls}
         bound = {self.name: kept} if any(kept.values()) else {}
@@ -160,12 +158,12 @@ def _usage(response: Json) -> Usage:
     return Usage(read, written + hidden, cached, reasoning)
 
 
-def _estimate(request: Request, message: Json, chunks: int) -> Json:
+def _estimate(request: Request, written: str, chunks: int) -> Json:
     """Most servers count only at the end. A token is about four characters, and a chunk has one."""
     sent = [f"{m.content}{''.join(map(str, m.calls))}" for m in request.messages]
     read = len("".join([*sent, *map(json.dumps, request.tools)]))
-    written = len(message["content"] + _thinking(message))
-    return {"prompt_tokens": math.ceil(read / 4), "completion_tokens": max(chunks, written // 4)}
+    output = max(chunks, len(written) // 4)
+    return {"prompt_tokens": math.ceil(read / 4), "completion_tokens": output}
 
 
 def _split(content: str) -> tuple[str, str]:
@@ -222,6 +220,18 @@ def _text(content: str | list[Json] | None, kind: str = "text") -> str:
 
 def _extras(raw: Json) -> Json:
     return {name: raw[name] for name in EXTRAS if raw.get(name)}
+
+
+def _add_delta(message: Json, delta: Json) -> str:
+    """Add a chunk to the message so far, and return all that the model wrote in it."""
+    content = delta.get("content")
+    _extend(message, {"content": _text(content), "thinking": _text(content, "thinking")})
+    _extend(message, {name: delta.get(name) for name in ("refusal", *EXTRAS)})
+    written = _thinking(delta) + _text(content)
+    for fragment in delta.get("tool_calls") or ():
+        _add_fragment(message["tool_calls"], fragment)
+        written += str((fragment.get("function") or {}).get("arguments") or "")
+    return written
 
 
 def _extend(whole: Json, delta: Json) -> None:

@@ -1,6 +1,5 @@
 """Turn whatever went wrong with a live model into a sentence with its cause and its cure."""
 
-import math
 import re
 from typing import Any, Protocol
 from urllib.parse import urlsplit
@@ -13,8 +12,12 @@ WRONG_KEY = r"authentication_error|invalid_api_key|api.key.(not.valid|invalid)"
 OPTIONS = {"temperature": "temperature", "thinking": r"thinking|reasoning.effort|chat_template_kw"}
 UNSUPPORTED = r"not support|unsupported|not permitted|only works"
 DAILY = r"per.?day"
-LONGEST_WAIT = 65  # Seconds. A limit for the minute is worth waiting out.
 NO_MODEL = r"model_not_found|model\b.{0,120}(not found|not exist)|model: |(invalid|valid) model"
+BAD_PROXY = (
+    "The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY could not be used. Check that it is "
+    "running, and that its address begins with http://, https:// or socks5://. A SOCKS proxy also "
+    "needs the package socksio."
+)
 
 
 class Remote(Protocol):
@@ -40,28 +43,6 @@ class Unfinished(Exception):
     """A stream ended before its last event."""
 
 
-def retry_delay(error: Exception, retries: int) -> float | None:
-    """How many seconds to wait before sending again, or None if that would not help."""
-    status, kinds = getattr(error, "status_code", 0), _kinds(error)
-    backoff = min(0.5 * 2.0**retries, 8)
-    if not status:
-        return backoff if "APIConnectionError" in kinds and not _timed_out(error) else None
-    body, headers = str(getattr(error, "body", "")).lower(), error.response.headers  # type: ignore[attr-defined]
-    if status < 500 and status not in (408, 409, 429):
-        return None
-    if headers.get("x-should-retry") == "false" or re.search(
-        f"{NO_QUOTA}|{DAILY}|{TOO_LONG}", body
-    ):
-        return None
-    if in_body := re.search(r"retrydelay\W+(\d+(\.\d+)?)s", body):  # Gemini rounds this down.
-        seconds = math.floor(float(in_body[1])) + 1.0
-    elif re.fullmatch(r"\d+(\.\d+)?", headers.get("retry-after", "")):
-        seconds = float(headers["retry-after"])
-    else:
-        seconds = backoff
-    return seconds if seconds <= LONGEST_WAIT else None
-
-
 def explain(error: Exception, model: Remote, streaming: bool) -> str:
     body = getattr(error, "body", None)
     status = getattr(error, "status_code", 200)
@@ -74,15 +55,15 @@ def explain(error: Exception, model: Remote, streaming: bool) -> str:
     details: dict[str, Any] = body if isinstance(body, dict) else {"message": body}
     if status == 200 and isinstance(details.get("code"), int):
         status = details["code"]
-    said = str(details.get("message") or details.get("detail") or "")
+    message = str(details.get("message") or details.get("detail") or "")
     if isinstance(details.get("metadata"), dict) and details["metadata"].get("raw"):
-        said += f": {details['metadata']['raw']}"  # OpenRouter passes on its provider's words.
-    said = said[:5000]
+        message += f": {details['metadata']['raw']}"  # OpenRouter passes on its provider's words.
+    message = message[:5000]
     words = " ".join(str(details.get(k)) for k in ("code", "type", "param", "details"))[:5000]
-    words = f"{words} {said}".lower()
+    words = f"{words} {message}".lower()
     sentence = _declined(status, words, model)
-    said = " ".join(redact(said, model.address).split())[:400]
-    return f'{sentence} The server said: "{said}"' if said and said[0] != "<" else sentence
+    message = " ".join(redact(message, model.address).split())[:400]
+    return f'{sentence} The server said: "{message}"' if message and message[0] != "<" else sentence
 
 
 def _kinds(error: Exception) -> str:
@@ -101,6 +82,8 @@ def _no_reply(error: Exception, model: Remote, streaming: bool) -> str:
             f"{model.name} timed out: {server} sent nothing for {model.timeout:g} seconds. "
             "Try again, choose a quicker model, or allow more seconds with AGENTLIB_TIMEOUT."
         )
+    if "Proxy" in _kinds(error) or re.search("socks|proxy url", str(error), re.IGNORECASE):
+        return BAD_PROXY
     lost = re.search("Connection|TransportError|Timeout", _kinds(error))
     if streaming and (lost or isinstance(error, Unfinished)):
         return (
@@ -184,7 +167,7 @@ def _declined(status: int, words: str, model: Remote) -> str:
     if "tool_use_failed" in words:
         return (
             f"{name} wrote a tool call that its server rejected. Try again, or use "
-            'style="react", where the model is told its mistake and can mend it.'
+            'style="react", where the model is told its mistake and can correct it.'
         )
     if 400 <= status < 500:
         return (

@@ -5,12 +5,11 @@ A subclass speaks one API. It turns a request into that API's JSON and its JSON 
 
 import copy
 import json
-import logging
 import math
 import os
-import time
+import re
 import uuid
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
@@ -21,20 +20,23 @@ from agentlib.errors import ModelError, UsageError
 from agentlib.messages import Call, Reply, Request, Source, with_ids
 from agentlib.models.base import Model
 from agentlib.models.providers.address import Service
-from agentlib.models.providers.failures import explain, retry_delay
+from agentlib.models.providers.failures import explain
 from agentlib.models.providers.names import Aliases
+from agentlib.models.providers.retries import watch_attempts
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.settings import setting
 
 Json = dict[str, Any]
 
 
 class Live(Model):
-    live = True
     kind: ClassVar[str]
     service: ClassVar[Service]
     sdk: ClassVar[str] = "OpenAI"  # The client class; its package has the name in lower case.
     argument_aliases: ClassVar[dict[str, str]] = {}
-    stops_early: ClassVar[bool] = False  # Whether `gather` hangs up at `Request.until`.
+    # Rules that only some servers and models have, each with the words of its rejection.
+    possible_quirks: ClassVar[dict[str, str]] = {}
+    quirks: frozenset[str] = frozenset()  # Those that `body` keeps to.
     max_tokens: int | None = 16_000  # Generous, because a model's hidden reasoning counts too.
     timeout: float = 120
 
@@ -74,96 +76,79 @@ class Live(Model):
         """The request in this API's form: the arguments of the SDK's `create`."""
         raise NotImplementedError
 
-    def create(self, body: Json) -> Any:
-        """The SDK's whole response."""
+    def open_stream(self, body: Json) -> Any:
+        """Send the body. The result is the SDK's stream, as a context manager."""
         raise NotImplementedError
 
-    def open_stream(self, body: Json) -> Any:
-        """The SDK's stream, as a context manager."""
-        return self.create({**body, "stream": True})
-
-    def gather(self, events: Any, request: Request) -> Generator[str, None, Json]:
-        """Yield a stream's text, and return the whole response that its events add up to."""
+    def gather(self, events: Any, request: Request) -> Iterator[str | Json]:
+        """Yield a stream's text in pieces, and last the response that its events add up to."""
         raise NotImplementedError
 
     def read(self, response: Json, request: Request) -> Reply:
         """The reply that a whole response holds."""
         raise NotImplementedError
 
-    def adapt(self, error: Exception) -> bool:
-        """Whether this rejection showed how to word the request so that it is accepted."""
-        return False
-
     def complete(self, request: Request) -> Reply:
-        *_, reply = self._exchange(request, self.stops_early and request.until is not None)
+        """Always by a stream: a long reply then cannot time out, and hanging up stops it."""
+        *_, reply = self.stream(request)
         assert isinstance(reply, Reply)
         return reply
 
     def stream(self, request: Request) -> Iterator[str | Reply]:
-        return self._exchange(request, streamed=True)
-
-    def prepare(self, request: Request) -> tuple[Request, Aliases]:
-        """The request with names that every API accepts, and the way back to the real ones."""
         aliases = Aliases(request.tools, self.argument_aliases)
-        return aliases.apply(request), aliases
-
-    def _exchange(self, request: Request, streamed: bool) -> Iterator[str | Reply]:
-        request, aliases = self.prepare(request)
-        begun = False
+        request, streaming, shown = aliases.apply(request), False, 0
         try:
-            with ExitStack() as stack:  # Leaving it hangs up, which stops the server's work.
-                if streamed:
-                    events = self._send(lambda b: stack.enter_context(self.open_stream(b)), request)
-                    kind = events.response.headers.get("content-type", "")
-                    begun = not kind.startswith(("text/html", "application/json"))
-                    if begun:
-                        response = yield from self.gather(events, request)
-                    else:  # The server does not stream, or the wifi wants you to sign in.
-                        response = json.loads(events.response.read())
-                else:
-                    response = as_json(self._send(self.create, request))
-            reply = self.read(response, request)
-        except (ModelError, UsageError, ImportError):
+            with ExitStack() as connection:
+                events = self._send(request, connection)
+                kind = events.response.headers.get("content-type", "")
+                streaming = not kind.startswith(("text/html", "application/json"))
+                if streaming:
+                    for piece in self.gather(events, request):
+                        if isinstance(piece, str):
+                            shown += len(piece)
+                            yield piece
+                        else:
+                            response = piece
+                else:  # The server does not stream, or the wifi wants you to sign in.
+                    response = json.loads(events.response.read())
+            reply = self._finish(self.read(response, request), request, aliases)
+        except (ModelError, UsageError, ModuleNotFoundError):
             raise
         except Exception as error:
-            failure = ModelError(explain(error, self, streaming=begun))
+            failure = ModelError(explain(error, self, streaming))
         else:
-            if reply.text and not begun:
-                yield reply.text
-            yield self._finish(reply, request, aliases)
+            if reply.text[shown:] and reply.stop != "refusal":
+                yield reply.text[shown:]
+            yield reply
             return
         raise failure  # Outside `except`, so the SDK's error, which holds the key, is not chained.
 
-    def _send(self, send: Callable[[Json], Any], request: Request) -> Any:
-        """The SDKs would retry a timeout for minutes, and miss a wait that is named in a body."""
-        retries = 0
+    def _send(self, request: Request, connection: ExitStack) -> Any:
+        """Open the stream. If a rejection names a quirk, reword the request and send it again."""
         while True:
-            body = self.body(request)
+            body, known = self.body(request), self.quirks
             if self.extra_body:
                 body["extra_body"] = merged(body.get("extra_body", {}), self.extra_body)
             try:
-                return send(body)
+                return connection.enter_context(self.open_stream(body))
             except Exception as error:
-                if self.adapt(error):
-                    continue
-                seconds = retry_delay(error, retries)
-                if seconds is None or retries == self._max_retries:
+                if getattr(error, "status_code", 0) in (400, 422, 500):
+                    words = str(getattr(error, "body", ""))[:2000].lower()
+                    possible = self.possible_quirks.items()
+                    self.quirks |= {quirk for quirk, sign in possible if re.search(sign, words)}
+                if self.quirks == known:
                     raise
-            if seconds >= 5:
-                logging.getLogger("agentlib").warning(
-                    "%s is busy or at its rate limit. Trying again in %.0f s.", self.name, seconds
-                )
-            time.sleep(seconds)
-            retries += 1
 
     def _finish(self, reply: Reply, request: Request, aliases: Aliases) -> Reply:
-        reply = replace(reply, source=Source("live", self.name))
-        if reply.stop in ("length", "refusal"):
-            ran_on = reply.stop == "length" and request.until and request.until(reply.text)
-            # A call that was cut short must never run.
-            return replace(reply, calls=(), bound={}, stop="end" if ran_on else reply.stop)
         calls = tuple(map(aliases.undo, reply.calls))
-        return replace(reply, calls=calls, stop="tool_calls") if calls else reply
+        reply = replace(reply, calls=calls, source=Source("live", self.name))
+        if reply.stop != "length":
+            return replace(reply, stop="tool_calls") if calls else reply
+        if request.until and request.until(reply.text):  # Only what came after its turn was cut.
+            return replace(reply, calls=(), bound={}, stop="end")
+        # A call that was cut short must never run, but what the model wrote is kept as text.
+        lines = [reply.text, *(f"[not run] {call}" for call in calls)]
+        return replace(reply, text="\n".join(filter(None, lines)), calls=(), bound={})
 
     @cached_property
     def _client(self) -> Any:
@@ -182,7 +167,7 @@ class Live(Model):
             base_url=self.address.url,
             default_headers=headers,
             http_client=self._http,
-            max_retries=0,
+            max_retries=self._max_retries,
             timeout=self._http.timeout,
         )
 
@@ -194,7 +179,15 @@ class Live(Model):
         http = copy.copy(self._http_client) or sdk.DefaultHttpxClient(trust_env=not direct)
         http.follow_redirects = False
         http.timeout = sdk.Timeout(self.timeout, connect=min(self.timeout, 10))
+        watch_attempts(http, getattr(sdk, f"{self.sdk}Error"), self.name, self._max_retries)
         return http
+
+
+def each_event(events: Iterable[Any]) -> Iterator[Json]:
+    """A stream's events as JSON, until the work is cancelled."""
+    for event in events:
+        check_cancelled()
+        yield as_json(event)
 
 
 def as_json(response: Any) -> Json:

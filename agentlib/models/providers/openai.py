@@ -1,13 +1,13 @@
 """OpenAI's Responses API. A conversation is a flat list of items, and nothing is stored there."""
 
 import json
-from collections.abc import Generator
+from collections.abc import Iterator
 from typing import Any
 
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.providers.address import Service
 from agentlib.models.providers.failures import Reported, Unfinished
-from agentlib.models.providers.live import Json, Live, arguments, as_json, count, identified
+from agentlib.models.providers.live import Json, Live, arguments, count, each_event, identified
 from agentlib.models.providers.names import plain_id
 from agentlib.models.providers.schemas import openai_format
 
@@ -15,6 +15,7 @@ from agentlib.models.providers.schemas import openai_format
 class OpenAI(Live):
     kind = "openai"
     service = Service("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY")
+    possible_quirks = {"always thinks": r"'none' is not supported|reasoning.effort.*'none'"}
 
     def body(self, request: Request) -> Json:
         body: Json = {
@@ -26,7 +27,8 @@ class OpenAI(Live):
         }
         if self.thinking is not None:
             on = {"effort": "medium", "summary": "auto"}
-            body["reasoning"] = on if self.thinking else {"effort": "none"}
+            off = {"effort": "low" if "always thinks" in self.quirks else "none"}
+            body["reasoning"] = on if self.thinking else off
         if self.temperature is not None:
             body["temperature"] = self.temperature
         if request.tools:
@@ -38,8 +40,8 @@ class OpenAI(Live):
             body["text"] = {"format": {"type": "json_schema", **openai_format(request.schema)}}
         return body
 
-    def create(self, body: Json) -> Any:
-        return self._client.responses.create(**body)
+    def open_stream(self, body: Json) -> Any:
+        return self._client.responses.create(**body, stream=True)
 
     def read(self, response: Json, request: Request) -> Reply:
         status = response.get("status") or "completed"
@@ -55,7 +57,7 @@ class OpenAI(Live):
         refusal = _parts(output, "refusal", "refusal")
         if refusal or (response.get("incomplete_details") or {}).get("reason") == "content_filter":
             return Reply(refusal, stop="refusal", usage=usage)
-        text, calls = _said(output)
+        text, calls = _text_and_calls(output)
         if _acts(commentary := _commentary(output), request):
             text = commentary
         thoughts = [
@@ -77,11 +79,11 @@ class OpenAI(Live):
             thinking=thinking,
         )
 
-    def gather(self, events: Any, request: Request) -> Generator[str, None, Json]:
+    def gather(self, events: Any, request: Request) -> Iterator[str | Json]:
         # The SDK's own helper raises on a reply that was cut short, and the last event has it all.
         items: list[Json] = []
         shown, held = "", False
-        for event in map(as_json, events):
+        for event in each_event(events):
             match event["type"]:
                 case "response.output_item.added":  # Commentary may not be the reply's text.
                     held = event["item"].get("phase") == "commentary" or bool(shown)
@@ -96,10 +98,8 @@ class OpenAI(Live):
                     own = {item.get("id"): item for item in items if item["type"] == "reasoning"}
                     output = event["response"].get("output") or items
                     output = [own.get(item.get("id", ""), item) for item in output]
-                    response = {**event["response"], "output": output}
-                    if rest := self.read(response, request).text[len(shown) :]:
-                        yield rest
-                    return response
+                    yield {**event["response"], "output": output}
+                    return
                 case "error":
                     raise Reported(event)
         raise Unfinished
@@ -130,14 +130,14 @@ def _items(message: Message, model: str) -> list[Json]:
 def _can_go_back(output: list[Json], message: Message) -> bool:
     """Reasoning is accepted only with its content, and only before the items that it led to."""
     return (
-        _said(output) == (message.content, message.calls)
+        _text_and_calls(output) == (message.content, message.calls)
         and all(call.id == plain_id(call.id) for call in message.calls)
         and output[-1]["type"] != "reasoning"
         and all(item.get("encrypted_content") for item in output if item["type"] == "reasoning")
     )
 
 
-def _said(output: list[Json]) -> tuple[str, tuple[Call, ...]]:
+def _text_and_calls(output: list[Json]) -> tuple[str, tuple[Call, ...]]:
     calls = (
         Call.read(item["name"], item.get("arguments"), item.get("call_id") or "")
         for item in output

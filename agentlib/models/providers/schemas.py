@@ -2,17 +2,33 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
-Schema = dict[str, Any]
+from pydantic import BaseModel
+
+from agentlib.tools.schemas import Schema, resolve_ref
+
 COMBINED = ("anyOf", "oneOf", "allOf")
 
 STRICT_WORDS = {
-    *("type", "title", "description", "enum", "const", "anyOf", "$ref", "$defs"),
+    *(
+        "type",
+        "title",
+        "description",
+        "enum",
+        "const",
+        "anyOf",
+        "$ref",
+        "$defs",
+        "default",
+        "format",
+    ),
     *("properties", "required", "additionalProperties", "items", "minItems", "maxItems"),
     *("pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
 }
+STRICT_FORMATS = {"date-time", "time", "date", "duration", "email", "ipv4", "ipv6", "uuid"}
 
 
 def parts(schema: Any) -> Iterator[Schema]:
@@ -38,10 +54,10 @@ def _is_object(part: Schema) -> bool:
 def as_object(schema: Schema) -> Schema:
     """A tool's parameters as every API wants them: at the top, an object with properties."""
     if schema.keys() & {"$ref", *COMBINED}:
-        schema = _resolved(schema, schema)
+        schema = resolve_ref(schema, schema)
         rules = {word: schema[word] for word in COMBINED if word in schema}
         schema = {word: value for word, value in schema.items() if word not in rules}
-        for branch in (_resolved(each, schema) for listed in rules.values() for each in listed):
+        for branch in (resolve_ref(each, schema) for listed in rules.values() for each in listed):
             schema["properties"] = branch.get("properties", {}) | schema.get("properties", {})
         if rules:  # The arguments are still checked against the whole schema.
             schema["description"] = f"{schema.get('description', '')} {json.dumps(rules)}".strip()
@@ -60,40 +76,44 @@ def inlined(schema: Schema) -> Schema:
             return value
         if isinstance(ref := value.get("$ref"), str) and ref not in inside and room:
             room -= 1
-            return write(_resolved(value, schema), (*inside, ref))
+            return write(resolve_ref(value, schema), (*inside, ref))
         return {word: write(each, inside) for word, each in value.items()}
 
     return dict(write({k: v for k, v in schema.items() if k not in ("$defs", "definitions")}, ()))
 
 
-def _resolved(part: Any, root: Schema) -> Schema:
-    """A schema with its own `$ref` replaced by the part of the root that it points to."""
-    if not isinstance(part, dict):
-        return {}
-    target: Any = root if part.get("$ref", "").startswith("#") else None
-    for step in part.get("$ref", "").split("/")[1:]:
-        target = target.get(step) if isinstance(target, dict) else None
-    own = {word: value for word, value in part.items() if word != "$ref"}
-    return (target if isinstance(target, dict) else {}) | own
+def is_recursive(schema: Schema) -> bool:
+    return any("$ref" in part for part in parts(inlined(schema)))
 
 
-def openai_format(schema: Schema) -> Schema:
-    """Ask for strict enforcement where that leaves the schema's meaning as it is."""
-    closed = deepcopy(schema)
-    strict = closed.get("type") == "object"
-    for part in parts(closed):
-        strict = strict and _may_be_strict(part)
-        if _is_object(part):
-            part["additionalProperties"] = False
-    return {"name": "reply", "schema": closed if strict else schema, "strict": strict}
+def openai_format(schema: Schema, try_strict: bool = True) -> Schema:
+    """Ask for strict enforcement, unless the schema has no strict form that the API accepts."""
+    if try_strict and _is_object(schema) and not any(map(is_open, parts(schema))):
+        with suppress(
+            Exception
+        ):  # The SDK has many ways to fail on a schema that it does not know.
+            strict = _made_strict(schema)
+            if all(map(_may_be_strict, parts(strict))):
+                return {"name": "reply", "schema": strict, "strict": True}
+    return {"name": "reply", "schema": schema, "strict": False}
+
+
+def _made_strict(schema: Schema) -> Schema:
+    """The SDK converts only pydantic models, so it is given one that has this schema."""
+    from openai import pydantic_function_tool
+
+    class Holder(BaseModel):
+        @classmethod
+        def model_json_schema(cls, *args: Any, **options: Any) -> Schema:
+            return deepcopy(schema)
+
+    return pydantic_function_tool(Holder)["function"]["parameters"]
 
 
 def _may_be_strict(part: Schema) -> bool:
     return (
         set(part) <= STRICT_WORDS
         and bool(set(part) & {"type", "anyOf", "$ref"})
-        and ("$ref" not in part or len(part) == 1)
+        and part.get("format", "date") in STRICT_FORMATS
         and ("array" not in part.get("type", "") or "items" in part)
-        and set(part.get("required", ())) == set(part.get("properties", ()))
-        and not is_open(part)
     )

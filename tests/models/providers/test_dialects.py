@@ -1,9 +1,11 @@
 """What is particular to each API."""
 
 from dataclasses import replace
+from datetime import date
+from enum import Enum
 
 import pytest
-from pydantic import BaseModel
+from pydantic import AnyUrl, BaseModel, Field
 
 from agentlib import Call, Message, ModelError
 from agentlib.messages import Request, Usage
@@ -81,6 +83,7 @@ def test_chat_content_in_parts_and_reasoning_counted_only_in_the_total(pretend):
 NO = {"type": "message", "content": [{"type": "refusal", "refusal": "No."}]}
 USE = {"type": "tool_use", "id": "a", "name": "f", "input": {}}
 FILTERED = {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}
+BLOCKED = {"finish_reason": "content_filter: PROHIBITED_CONTENT"}
 WHY = {"stop_details": {"explanation": "No."}}
 
 
@@ -94,15 +97,17 @@ WHY = {"stop_details": {"explanation": "No."}}
             "refusal",
             "",
         ),
+        ("gemini", {"choices": [BLOCKED]}, "refusal", "PROHIBITED_CONTENT"),
+        ("gemini", {"choices": [BLOCKED | {"message": None}]}, "refusal", "PROHIBITED_CONTENT"),
         ("openai", {"status": "completed", "output": [NO]}, "refusal", "No."),
         ("openai", {**FILTERED, "output": []}, "refusal", ""),
         ("anthropic", {"content": [USE], "stop_reason": "refusal", **WHY}, "refusal", "No."),
-        ("anthropic", {"content": [USE], "stop_reason": "pause_turn"}, "length", ""),
+        ("anthropic", {"content": [USE], "stop_reason": "pause_turn"}, "length", "[not run] f()"),
         (
             "anthropic",
             {"content": [USE], "stop_reason": "model_context_window_exceeded"},
             "length",
-            "",
+            "[not run] f()",
         ),
     ],
 )
@@ -158,8 +163,22 @@ class Closed(BaseModel):
     items: list[Inner]
 
 
-class Optional(BaseModel):
-    n: int = 0
+class Size(Enum):
+    SMALL = "small"
+
+
+class Order(BaseModel):
+    count: int = 1
+    day: date
+    size: Size = Field(description="How big.")
+
+
+class Link(BaseModel):
+    url: AnyUrl
+
+
+class Tree(BaseModel):
+    branches: list["Tree"]
 
 
 class Open(BaseModel):
@@ -169,7 +188,7 @@ class Open(BaseModel):
 def test_a_schema_is_strict_only_where_that_keeps_its_meaning():
     form = openai_format(Closed.model_json_schema())
     assert form["strict"] and form["schema"]["$defs"]["Inner"]["additionalProperties"] is False
-    for schema in (Optional.model_json_schema(), Open.model_json_schema(), {"type": "array"}):
+    for schema in (Link.model_json_schema(), Open.model_json_schema(), {"type": "array"}):
         assert openai_format(schema) == {"name": "reply", "schema": schema, "strict": False}
 
     closed, open_ = (
@@ -178,6 +197,26 @@ def test_a_schema_is_strict_only_where_that_keeps_its_meaning():
     )
     assert closed["output_config"]["format"]["schema"]["additionalProperties"] is False
     assert "output_config" not in open_ and "weights" in open_["messages"][0]["content"][1]["text"]
+
+
+def test_a_default_a_date_and_a_described_enum_are_strict_for_openai():
+    schema = Order.model_json_schema()
+    form = request_body("openai", replace(ASK, schema=schema))["text"]["format"]
+    assert form["strict"] and form["schema"]["required"] == ["count", "day", "size"]
+    assert form["schema"]["properties"]["size"]["enum"] == ["small"]
+    assert schema == Order.model_json_schema()
+
+
+def test_a_self_hosted_server_gets_the_schema_as_it_is(pretend):
+    provider = pretend("compatible")
+    provider.says("{}")
+    provider.model(base_url="http://desk.test")("Hi", schema=Order)
+    assert "count" not in provider.bodies[0]["response_format"]["json_schema"]["schema"]["required"]
+
+
+def test_anthropic_gets_a_recursive_schema_in_the_prompt():
+    body = request_body("anthropic", replace(ASK, schema=Tree.model_json_schema()))
+    assert "output_config" not in body and "branches" in body["messages"][0]["content"][1]["text"]
 
 
 def test_openai_sends_back_the_streamed_copy_of_its_reasoning(pretend):

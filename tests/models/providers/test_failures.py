@@ -1,10 +1,14 @@
+import os
+import socketserver
+import threading
 import traceback
 
 import httpx2
 import pytest
 
-from agentlib import Agent, Message, ModelError, tool
+from agentlib import Agent, Message, ModelError, get_model, tool
 from agentlib.messages import Request
+from agentlib.plumbing.cancelling import Cancelled, CancelToken
 
 ASK = Request((Message("user", "Hello"),))
 
@@ -60,7 +64,8 @@ def test_brief_failures_are_retried_a_few_times(provider, send, waits):
     provider.queue += [httpx2.ConnectError("reset"), httpx2.Response(503)]
     provider.queue.append(httpx2.Response(429, headers={"retry-after": "3"}))
     provider.says("Hello")
-    assert send(provider.model(max_retries=3), ASK).text == "Hello" and waits == [0.5, 1, 3]
+    assert send(provider.model(max_retries=3), ASK).text == "Hello"
+    assert 0 < waits[0] < waits[1] <= 1 and waits[2:] == [3]
     provider.queue += [httpx2.Response(503), httpx2.Response(503)]
     with pytest.raises(ModelError, match="failed while answering"):
         send(provider.model(max_retries=1), ASK)
@@ -133,3 +138,68 @@ def test_a_password_in_the_address_is_not_shown(provider):
     with pytest.raises(ModelError) as caught:
         provider.model(base_url="https://me:hunter2@provider.test/hunter2").complete(ASK)
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("headers", "body"), [({"retry-after": "3600"}, {}), ({}, problem("insufficient_quota"))]
+)
+def test_what_waiting_cannot_cure_is_reported_at_once(provider, waits, headers, body):
+    provider.queue.append(httpx2.Response(429, headers=headers, json=body))
+    with pytest.raises(ModelError, match="rate limit|no credit"):
+        provider.model(max_retries=2).complete(ASK)
+    assert waits == [] and len(provider.requests) == 1
+
+
+def test_a_stop_during_the_wait_for_a_retry_sends_nothing_more(provider, monkeypatch):
+    provider.queue.append(httpx2.Response(429, headers={"retry-after": "30"}))
+    provider.says("Too late.")
+    with CancelToken() as token, pytest.raises(Cancelled):
+        monkeypatch.setattr("time.sleep", lambda seconds: token.cancel())
+        provider.model(max_retries=2).complete(ASK)
+    assert len(provider.requests) == 1
+
+
+def test_a_stop_hangs_up_even_while_no_text_is_arriving(provider):
+    token, events = CancelToken(), iter(provider.forms("", ("pay", {"to": "Ann" * 30}))[1])
+    if provider.kind == "openai":
+        events = iter([{"type": "response.in_progress"}] * 90)
+
+    def arriving():
+        for number, event in enumerate(events):
+            if number == 10:
+                token.cancel()
+            yield event
+
+    provider.queue.append(response := provider.sse(arriving()))
+    with token, pytest.raises(Cancelled):
+        provider.model().complete(ASK)
+    assert response.is_closed and len(list(events)) > 50
+
+
+@pytest.mark.parametrize("kind", ["openai", "anthropic"])
+@pytest.mark.parametrize("scheme", ["socks5", "socks4"])
+def test_a_socks_proxy_is_used_or_named(kind, scheme, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    greetings = []
+
+    class Proxy(socketserver.BaseRequestHandler):
+        def handle(self):
+            greetings.append(self.request.recv(3))
+            self.request.sendall(b"\x05\xff")  # It turns everyone away.
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.02], daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
+        model = get_model(kind, base_url="https://provider.test", max_retries=0)
+        with pytest.raises(ModelError, match="The proxy in .*ALL_PROXY"):
+            model("Hi")
+        proxy.shutdown()
+    assert greetings == ([b"\x05\x01\x00"] if scheme == "socks5" else [])
+
+
+def test_keys_given_in_code_are_removed_from_what_is_sent(provider):
+    provider.says("Hi")
+    model = provider.model(base_url="https://me:x7%40Kq92mZt4@provider.test")
+    model(f"Are {provider.key} and x7@Kq92mZt4 safe?")
+    assert "Zq81" not in str(provider.bodies) and "Kq92" not in str(provider.bodies)

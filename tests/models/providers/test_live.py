@@ -44,10 +44,32 @@ def test_text_calls_and_usage_are_read(provider, send):
     assert provider.requests[0].headers["content-type"] == "application/json"
 
 
-def test_a_call_that_was_cut_short_is_dropped_however_whole_it_looks(provider, send):
+def test_a_call_that_was_cut_short_is_kept_only_as_text_however_whole_it_looks(provider, send):
     provider.says("I will add", ADD, cut=True)
     reply = send(provider.model(), ASK)
-    assert (reply.text, reply.calls, reply.stop, reply.bound) == ("I will add", (), "length", {})
+    assert (reply.calls, reply.stop, reply.bound) == ((), "length", {})
+    assert reply.text == "I will add\n[not run] add(a=2, b=3)"
+
+
+def test_an_argument_that_was_cut_off_is_kept_as_it_was_written(provider, send):
+    whole, events = provider.forms("", ("write", {"text": "Dear Ann, ~"}), cut=True)
+    if provider.kind == "openai":
+        whole["output"][-1]["arguments"] = '{"text": "Dear Ann, '
+    else:
+        del events[-4:-1]  # The last three characters of the arguments.
+    provider.streams(events)
+    reply = send(provider.model(), ASK)
+    assert reply.text.startswith('[not run] write({"text": "Dear Ann,') and reply.calls == ()
+
+
+def test_a_long_reply_is_streamed_so_that_only_silence_times_out(provider):
+    def slow(body):
+        if not body.get("stream"):
+            raise httpx2.ReadTimeout("Nothing is sent until the reply is whole.")
+        return provider.sse(provider.forms("At last.")[1])
+
+    provider.queue.append(slow)
+    assert provider.model()("Write a lot.").text == "At last."
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -106,7 +128,7 @@ def unrolled(value):
 
 def test_a_body_is_what_the_sdks_own_types_describe(provider):
     params = {"openai": ResponseCreateParams, "anthropic": MessageCreateParams}
-    whole = get_args(params.get(provider.kind, CompletionCreateParams))[0]
+    streaming = get_args(params.get(provider.kind, CompletionCreateParams))[1]
     provider.says("Adding.", ADD)
     provider.says("{}")
     model = provider.model(max_tokens=50)
@@ -114,7 +136,7 @@ def test_a_body_is_what_the_sdks_own_types_describe(provider):
     turns += [Message("tool", "5", call_id="id_1"), Message("assistant", "Hm.", (Call(*ADD, "x"),))]
     turns += [Message("tool", "No.", call_id="x", error=True), Message("user", "Well?")]
     model.complete(Request(tuple(turns), (add.schema,), False, Verdict.model_json_schema()))
-    body, adapter = provider.bodies[-1], TypeAdapter(whole)
+    body, adapter = provider.bodies[-1], TypeAdapter(streaming)
     for turn in body["messages"] if provider.kind == "gemini" else ():
         turn.get("tool_calls", [{}])[0].pop("extra_content", None)  # Google's own field.
     assert unrolled(adapter.validate_python(body)) == body  # An unknown field would be dropped.
@@ -152,7 +174,9 @@ def test_a_bad_limit_is_named(value, monkeypatch):
 
 
 def test_bad_options_are_named():
-    with pytest.raises(UsageError, match="no option top_p. It takes .*thinking, temperature"):
+    with pytest.raises(
+        UsageError, match="no option top_p. Its options are .*thinking, temperature"
+    ):
         get_model("ollama", top_p=1)
     with pytest.raises(UsageError, match="Name the model"):
         get_model("compatible", base_url="https://provider.test")

@@ -238,3 +238,40 @@ def test_openrouter_passes_on_the_cause(pretend):
     provider.sends({"error": {"message": "Provider returned error", "metadata": metadata}}, 400)
     with pytest.raises(ModelError, match=r"Tools are off for \[key\] here"):
         provider.model()("Hello")
+
+
+@pytest.mark.parametrize(
+    ("kind", "off", "rejection", "low"),
+    [
+        (
+            "openai",
+            {"effort": "none"},
+            "Unsupported value: 'none' is not supported with this model.",
+            {"reasoning": {"effort": "low"}},
+        ),
+        (
+            "anthropic",
+            {"type": "disabled"},
+            '"thinking.type.disabled" is not supported for this model.',
+            {"output_config": {"effort": "low"}},
+        ),
+    ],
+)
+def test_a_model_that_must_think_thinks_little(pretend, kind, off, rejection, low):
+    provider = pretend(kind)
+    enforce(provider, lambda body, _: off in body.values(), rejection)
+    provider.says("Hi")
+    assert provider.model(thinking=False)("Hello").text == "Hi"
+    assert provider.bodies[0].items() >= low.items()
+
+
+def test_geminis_filters_end_a_run_at_once_with_their_cause(pretend):
+    provider = pretend("gemini")
+    agent = Agent(provider.model(), [roll], style="native")
+    provider.streams([{"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]}])
+    assert agent.run("Roll.").stop_reason == "refused"
+    bad_call = {"finish_reason": "function_call_filter: MALFORMED_FUNCTION_CALL"}
+    provider.streams([{"choices": [bad_call]}])
+    with pytest.raises(ModelError, match="tool call that its server rejected.*MALFORMED"):
+        agent.run("Roll.")
+    assert len(provider.requests) == 2

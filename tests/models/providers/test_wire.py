@@ -42,7 +42,9 @@ def test_each_exchange_gives_what_it_should(exchanges, pretend, subtests):
                 continue
             reply = play(provider, exchange, QUESTION)
             assert reply.stop == expect["stop"].replace("stop_sequence", "end")
-            assert reply.text == expect.get("refusal", expect["text"])
+            words, _, cut_call = reply.text.partition("\n[not run] ")
+            assert words == expect.get("refusal", expect["text"])
+            assert bool(cut_call) == name.endswith("cut-mid-call")
             assert reply.usage.input > 0 and reply.usage.output > 0
             for call, wanted in zip(reply.calls, expect["tool_calls"], strict=True):
                 assert (call.name, call.args) == (wanted["name"], wanted["arguments"])

@@ -1,0 +1,28 @@
+"""Notice a reply that has fallen into a loop, as a small model's can."""
+
+LEAST_COPIES = 4
+LEAST_LENGTH = 600  # Characters that the copies must fill.
+CLUE = 60  # How many characters at the end are looked for earlier in the text.
+
+
+def is_repeating(text: str, least_length: int = LEAST_LENGTH) -> bool:
+    """Whether the text ends in one passage, written exactly the same way again and again.
+
+    A table's rows and a list's items differ somewhere, so they do not count. A passage with no
+    letters, such as a row of zeros, may be meant, and is allowed four times as long.
+    """
+    if len(text) < least_length:
+        return False
+    clue = text[-CLUE:]
+    found = text.rfind(clue, 0, len(text) - 1)
+    while found >= 0:
+        passage = text[found + len(clue) :]
+        if len(passage) * LEAST_COPIES > len(text):
+            break
+        length = least_length if any(map(str.isalpha, passage)) else 4 * least_length
+        if text.endswith(passage * max(LEAST_COPIES, length // len(passage))):
+            return True
+        if text.endswith(passage * LEAST_COPIES):  # It repeats, but has not for long enough.
+            break
+        found = text.rfind(clue, 0, found + len(clue) - 1)
+    return False
