@@ -1,6 +1,8 @@
 """Metrics from a company's accounts: growth, margins, cash flow and debt."""
 
 import re
+from contextlib import suppress
+from statistics import median
 
 from agentlib.stocks.analysis.evidence import Figure
 from agentlib.stocks.analysis.view import Absent, View
@@ -9,6 +11,8 @@ from agentlib.stocks.wording import change, percent, ratio
 
 # Two years after a year's end, newer accounts exist and the source has missed them.
 OLDEST = 730
+USUAL_YEARS = 5
+CASH_LINES = "operating_cash_flow", "capital_expenditure", "revenue"
 _NOUNS = {"fund": "A fund", "crypto": "A cryptocurrency", "index": "An index", "other": "It"}
 _LENDERS = re.compile(r"Banks|Insurance(?! Brokers)|Capital Markets|Mortgage")
 
@@ -47,7 +51,8 @@ def line(year: Statement, name: str) -> float:
 def revenue(view: View) -> Figure:
     value = line(year := latest(view), "revenue")
     text = f"Revenue was {view.reported(value)} in the year to {year.end}."
-    return _in_price_currency(view, _figure(view, value, text, "as reported", "revenue"))
+    same_currency(view)
+    return _figure(view, value, text, "as reported", "revenue")
 
 
 def revenue_growth(view: View) -> Figure:
@@ -89,7 +94,9 @@ def operating_margin(view: View) -> Figure:
 
 
 def free_cash_flow(view: View) -> Figure:
-    return _in_price_currency(view, _free_cash_flow(view))
+    figure = _free_cash_flow(view)
+    same_currency(view)
+    return figure
 
 
 def cash_margin(view: View) -> Figure:
@@ -97,8 +104,36 @@ def cash_margin(view: View) -> Figure:
     value = cash / sales(latest(view))
     text = f"Free cash flow was {view.reported(cash)}, {percent(value)} of revenue."
     formula = "(operating cash flow - capital expenditure) / revenue"
-    lines = "operating_cash_flow", "capital_expenditure", "revenue"
-    return _figure(view, value, text, formula, *lines)
+    return _figure(view, value, text, formula, *CASH_LINES)
+
+
+def usual_cash_flow(view: View) -> Figure:
+    """The latest revenue at a usual year's cash margin, which one odd year cannot move far."""
+    not_a_lender(view)
+    same_currency(view)
+    last = latest(view)
+    years, margins = [], []
+    for year in view.statements[-USUAL_YEARS:]:
+        with suppress(Absent):
+            margins.append(cash_left(year) / sales(year))
+            years.append(year)
+    if len(years) < 2:
+        cash_left(last)  # If a line is missing, that is the reason.
+        raise Absent("It needs the free cash flow of at least two years.")
+    value = median(margins) * sales(last)
+    inputs = {
+        f"cash margin, year to {year.end}": percent(margin)
+        for year, margin in zip(years, margins, strict=True)
+    }
+    return Figure(
+        value,
+        f"Usual free cash flow is {view.reported(value)}.",
+        "the median of free cash flow / revenue, × the latest revenue",
+        inputs | {f"revenue, year to {last.end}": view.reported(sales(last))},
+        last.end,
+        f"Usual free cash flow is the latest revenue at the median margin of {len(years)} years.",
+        source(view, years, *CASH_LINES),
+    )
 
 
 def debt_to_equity(view: View) -> Figure:
@@ -161,7 +196,7 @@ def _growth(view: View, name: str, label: str) -> Figure:
             f"year to {earlier[-1].end}": view.reported(before),
         },
         year.end,
-        source=view.security.statement_source or "",
+        source=source(view, [earlier[-1], year], name),
     )
 
 
@@ -198,18 +233,19 @@ def same_currency(view: View) -> None:
         )
 
 
-def _in_price_currency(view: View, figure: Figure) -> Figure:
-    same_currency(view)
-    return figure
-
-
 def _figure(
     view: View, value: float, text: str, formula: str, *lines: str, caveat: str = ""
 ) -> Figure:
     year = latest(view)
     inputs = {name.replace("_", " "): view.reported(line(year, name)) for name in lines}
-    source = view.security.statement_source or ""
-    return Figure(value, text, formula, inputs, year.end, caveat, source)
+    return Figure(value, text, formula, inputs, year.end, caveat, source(view, [year], *lines))
+
+
+def source(view: View, years: list[Statement], *lines: str) -> str:
+    """The filings that these lines of these years are from, each once."""
+    unfiled = view.security.statement_source or view.security.source
+    found = [str(year.filings.get(name, unfiled)) for year in years for name in lines]
+    return "; ".join(dict.fromkeys(found))
 
 
 def quoted(today: Quote, value: float, text: str, formula: str) -> Figure:

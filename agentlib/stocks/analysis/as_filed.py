@@ -40,7 +40,8 @@ def _merged(versions: list[Statement], splits: dict[date, float]) -> Statement:
             lines[name], filings[name] = getattr(version, name), filing
             ratio = prod(ratio for when, ratio in splits.items() if when > filing.filed)
             if name in PER_SHARE and ratio != 1:
-                note = f"filed as {lines[name]:,.12g}, and adjusted for later splits"
+                adjusted = f"filed as {lines[name]:,.12g}, and adjusted for later splits"
+                note = f"{filing.note}, {adjusted}" if filing.note else adjusted
                 filings[name] = filing.model_copy(update={"note": note})
                 lines[name] *= ratio ** PER_SHARE[name]
     return versions[0].model_copy(update=lines | {"filings": filings})

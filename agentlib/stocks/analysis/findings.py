@@ -94,6 +94,7 @@ TREND_RULES = {
     "revenue_trend": Rule("revenue", "growth", good=0.05, bad=0),
     "earnings_trend": Rule("net_income", "growth", good=0.08, bad=-0.03),
     "cash_trend": Rule("free_cash_flow", "growth", good=0.08, bad=-0.03, weight=0.8),
+    "dividend_trend": Rule("dividends_per_share", "growth", good=0.05, bad=0, weight=0.5),
     "margin_trend": Rule("profit_margin", "quality", good=0.01, bad=-0.01, weight=0.7),
     "debt_trend": Rule("debt", "quality", good=-0.05, bad=0.15, lower_is_better=True, weight=0.5),
     "shares_trend": Rule(

@@ -36,6 +36,9 @@ METRICS = {
     "price_to_book": Metric("Price to book", "info", "ratio", valuation.price_to_book),
     "price_to_sales": Metric("Price to sales", "info", "ratio", valuation.price_to_sales),
     "fcf_yield": Metric("Free cash flow yield", "info", "rate", valuation.fcf_yield),
+    "usual_fcf_yield": Metric(
+        "Usual free cash flow yield", "info", "rate", valuation.usual_fcf_yield
+    ),
     "implied_growth": Metric("Growth the price assumes", "info", "rate", valuation.implied_growth),
     "dividend_yield": Metric("Dividend yield", "info", "rate", valuation.dividend_yield),
     "payout_ratio": Metric("Dividend payout", "financials", "rate", valuation.payout_ratio),

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date
 from itertools import pairwise
 
 from agentlib.stocks.analysis import accounts
 from agentlib.stocks.analysis.accounts import line
+from agentlib.stocks.analysis.as_filed import PER_SHARE
 from agentlib.stocks.analysis.evidence import Figure, Trend
 from agentlib.stocks.analysis.valuation import near
 from agentlib.stocks.analysis.view import Absent, View, splits_after
@@ -33,6 +33,15 @@ LINES: dict[str, tuple[str, Reader]] = {
     "free_cash_flow": ("Free cash flow", accounts.cash_left),
     "debt": ("Debt", _line("debt")),
     "shares": ("Share count", _line("shares")),
+    "eps": ("Earnings per share", _line("eps")),
+    "dividends_per_share": ("Dividend per share", _line("dividends_per_share")),
+}
+# The lines of a statement behind each trend that is not one of them.
+BEHIND = {
+    "gross_margin": ["gross_profit", "revenue"],
+    "operating_margin": ["operating_income", "revenue"],
+    "profit_margin": ["net_income", "revenue"],
+    "free_cash_flow": ["operating_cash_flow", "capital_expenditure"],
 }
 NOT_FOR_LENDERS = {"gross_margin", "operating_margin", "free_cash_flow", "debt"}
 
@@ -51,14 +60,16 @@ def figure(view: View, name: str) -> Figure:
     trend = _trend(view, name)
     if trend.years < 2 or trend.yearly is None:
         raise Absent("It needs statements that are two years apart, and a rate of change.")
-    (first, *_, last), shown = trend.shown, trend.shown
+    shown = trend.shown
+    first, last = min(shown), max(shown)
     text = (
         f"{trend.label} {trend.change}, from {shown[first]} in the year to {first} "
         f"to {shown[last]}."
     )
     formula = "(last - first) / years" if "margin" in name else "(last / first) ^ (1 / years) - 1"
     inputs = {f"year to {end}": amount for end, amount in shown.items()}
-    source = view.security.statement_source or ""
+    years = [year for year in view.statements if year.end in (first, last)]
+    source = accounts.source(view, years, *BEHIND.get(name, [name]))
     return Figure(trend.yearly, text, formula, inputs, last, source=source)
 
 
@@ -73,8 +84,8 @@ def _trend(view: View, name: str) -> Trend:
             values[year.end] = read(year)
     if latest.end not in values or (years := round((latest.end - min(values)).days / 365.25)) < 1:
         raise Absent("There is no earlier year to compare with.")
-    if name == "shares":
-        _check_same_shares(view, values)
+    if name in PER_SHARE and not view.filed:
+        _check_same_shares(view)
     first, *_, last = values.values()
     yearly = None
     if "margin" in name:
@@ -88,13 +99,16 @@ def _trend(view: View, name: str) -> Trend:
         if first > 0 and last >= 0:
             yearly, moved = (last / first) ** (1 / years) - 1, change(last / first - 1)
         else:
-            moved = "rose" if last > first else "fell" if last < first else "held"
+            moved = "held" if last == first else "rose" if last > first else "fell"
     return Trend(label, values, shown, years, yearly, f"{moved} over {count(years, 'year')}")
 
 
-def _check_same_shares(view: View, counts: dict[date, float]) -> None:
+def _check_same_shares(view: View) -> None:
     """A source may or may not restate old counts for a split, so a jump may be no real change."""
     history = view.security.history
+    counts = {year.end: year.shares for year in view.statements if year.shares}
+    if not counts:
+        raise Absent("The statements give no figure for shares.")
     splits = splits_after(history, min(counts))
     listed = bool(history and history.splits is not None)
     steady = all(near(before, after) for before, after in pairwise(counts.values()))

@@ -10,6 +10,7 @@ from math import prod
 import pandas as pd
 
 from agentlib.stocks.analysis import accounts, dcf, series
+from agentlib.stocks.analysis.as_filed import is_domestic
 from agentlib.stocks.analysis.evidence import Figure
 from agentlib.stocks.analysis.view import Absent, View, splits_after
 from agentlib.stocks.markets.records import Statement
@@ -39,8 +40,9 @@ def pe(view: View) -> Figure:
         raise Absent(_LOSS)
     value = _close(view, year) / eps
     text = f"P/E is {_about(view)}{value:,.1f} on earnings for the year to {year.end}."
-    inputs = {"diluted earnings per share": view.money(eps * view.later_splits)}
-    return _from_close(view, value, text, "close / diluted earnings per share", inputs)
+    inputs = {"diluted earnings per share": view.money(eps * _restated(view))}
+    source = accounts.source(view, [year], "eps")
+    return _from_close(view, value, text, "close / diluted earnings per share", inputs, source)
 
 
 def forward_pe(view: View) -> Figure:
@@ -57,20 +59,30 @@ def forward_pe(view: View) -> Figure:
 
 
 def fcf_yield(view: View) -> Figure:
-    cash = accounts.free_cash_flow(view).value
-    if cash == 0:
+    return _yield(view, accounts.free_cash_flow(view), "free cash flow")
+
+
+def usual_fcf_yield(view: View) -> Figure:
+    cash = accounts.usual_cash_flow(view)
+    figure = _yield(view, cash, "usual free cash flow")
+    caveat = sentences(cash.caveat, figure.caveat)
+    return replace(figure, inputs=cash.inputs | figure.inputs, caveat=caveat)
+
+
+def _yield(view: View, cash: Figure, label: str) -> Figure:
+    if cash.value == 0:
         raise Absent("There was no free cash flow.")
-    multiple = _multiple(view, cash, "free cash flow", "free cash flow")
+    multiple = _multiple(view, cash.value, label, label, cash.source)
     value = 1 / multiple.value
     about = "approximately " if multiple.caveat else ""
-    text = f"Free cash flow is {about}{percent(value)} of its market value."
+    text = f"{label.capitalize()} is {about}{percent(value)} of its market value."
     return replace(multiple, value=value, text=text, formula=f"1 / ({multiple.formula})")
 
 
 def implied_growth(view: View) -> Figure:
-    if accounts.free_cash_flow(view).value <= 0:
+    if accounts.usual_cash_flow(view).value <= 0:
         raise Absent("Free cash flow was not positive, so no growth in it can explain the price.")
-    cash = fcf_yield(view)
+    cash = usual_fcf_yield(view)
     if (value := dcf.implied_growth(cash.value)) is None:
         raise Absent("No growth from -50% to 100% a year explains the price.")
     rates = f"a {dcf.DISCOUNT_RATE:.0%} discount rate and {dcf.TERMINAL_GROWTH:.1%} growth after"
@@ -80,8 +92,8 @@ def implied_growth(view: View) -> Figure:
         text=f"The price assumes that free cash flow {'shrinks' if value < 0 else 'grows'} "
         f"{percent(abs(value))} a year for ten years.",
         formula="the growth at which the discounted free cash flow equals the market value",
-        inputs=cash.inputs | {"free cash flow yield": f"{cash.value:.2%}"},
-        caveat=sentences(f"From one year's cash flow, with {rates}.", cash.caveat),
+        inputs=cash.inputs | {"usual free cash flow yield": f"{cash.value:.2%}"},
+        caveat=sentences(f"From a usual year's cash flow, with {rates}.", cash.caveat),
     )
 
 
@@ -91,19 +103,21 @@ def payout_ratio(view: View) -> Figure:
     if (dividend := dividend_yield(view)).value == 0:
         raise Absent("It pays no dividend.")
     try:
-        cover, source = fcf_yield(view).value, "free cash flow"
+        figure = fcf_yield(view)
+        cover, label = figure.value, "free cash flow"
     except Absent:
-        cover, source = 1 / pe(view).value, "earnings"
+        figure = pe(view)
+        cover, label = 1 / figure.value, "earnings"
     if cover < 0:
         raise Absent("Free cash flow was negative, so it covered none of the dividend.")
     value = dividend.value / cover
     return Figure(
         value,
-        f"The dividend takes about {value:,.0%} of {source}.",
-        f"dividend yield / ({source} / market value)",
-        {"dividend yield": f"{dividend.value:.2%}", f"{source} / market value": f"{cover:.2%}"},
+        f"The dividend takes about {value:,.0%} of {label}.",
+        f"dividend yield / ({label} / market value)",
+        {"dividend yield": f"{dividend.value:.2%}", f"{label} / market value": f"{cover:.2%}"},
         dividend.date,
-        source=dividend.source,
+        source=_joined(dividend.source, figure.source),
     )
 
 
@@ -136,12 +150,16 @@ def price_to_book(view: View) -> Figure:
         value = quote.price / quote.book_value
         # The book value may be that of another share class, as Berkshire's is.
         equity = view.statements[-1].equity if view.statements else None
-        checkable = quote.market_cap and equity
-        if near(quote.market_cap, value * (equity or 0)) if checkable else value > 0.01:
+        plausible = value > 0.01
+        if quote.market_cap and equity:
+            plausible = near(quote.market_cap, value * equity)
+        if plausible:
             text = f"The price is {ratio(value)} times book value."
             inputs = {"price": view.money(quote.price), "book value": view.money(quote.book_value)}
             return Figure(value, text, "price / book value per share", inputs, quote.day)
-    return _multiple(view, accounts.equity(accounts.latest(view)), "equity", "book value")
+    year = accounts.latest(view)
+    source = accounts.source(view, [year], "equity")
+    return _multiple(view, accounts.equity(year), "equity", "book value", source)
 
 
 def price_to_sales(view: View) -> Figure:
@@ -153,9 +171,9 @@ def price_to_sales(view: View) -> Figure:
         inputs = {"market value": quote.market_cap, "revenue": quote.revenue}
         shown = {label: view.money(amount) for label, amount in inputs.items()}
         return Figure(value, text, "market value / revenue", shown, quote.day)
-    if (revenue := accounts.line(accounts.latest(view), "revenue")) <= 0:
-        raise Absent("There was no revenue, so a ratio to it means nothing.")
-    return _multiple(view, revenue, "revenue", "a year's revenue")
+    year = accounts.latest(view)
+    source = accounts.source(view, [year], "revenue")
+    return _multiple(view, accounts.sales(year), "revenue", "a year's revenue", source)
 
 
 def dividend_yield(view: View) -> Figure:
@@ -184,9 +202,11 @@ def dividend_yield(view: View) -> Figure:
         raise Absent("The source lists no dividends.")
     dividend = accounts.line(year := accounts.latest(view), "dividends_per_share")
     value = dividend / _close(view, year)
-    inputs = {f"dividends per share, year to {year.end}": view.money(dividend * view.later_splits)}
+    inputs = {f"dividends per share, year to {year.end}": view.money(dividend * _restated(view))}
     text = f"The dividend yield is {_about(view)}{value:.2%}."
-    return _from_close(view, value, text, "the fiscal year's dividends per share / close", inputs)
+    formula = "the fiscal year's dividends per share / close"
+    source = accounts.source(view, [year], "dividends_per_share")
+    return _from_close(view, value, text, formula, inputs, source)
 
 
 def analyst_target(view: View) -> Figure:
@@ -215,55 +235,80 @@ def analyst_upside(view: View) -> Figure:
     return Figure(value, target.text, "mean target / price - 1", inputs, target.date, target.caveat)
 
 
-def _multiple(view: View, amount: float, label: str, words: str) -> Figure:
+def _multiple(view: View, amount: float, label: str, words: str, source: str) -> Figure:
     accounts.same_currency(view)
     year = accounts.latest(view)
     inputs = {f"{label}, year to {year.end}": view.money(amount)}
     if view.quote and (worth := view.quote.market_cap):
         text = f"The price is {ratio(worth / amount)} times {words}."
         inputs["market value"] = view.money(worth)
-        return Figure(worth / amount, text, f"market value / {label}", inputs, view.quote.day)
+        formula, source = f"market value / {label}", _joined(view.security.source, source)
+        return Figure(worth / amount, text, formula, inputs, view.quote.day, source=source)
     if (shares := accounts.line(year, "shares")) <= 0:
         raise Absent("The statements give no figure for shares.")
     if year.net_income and year.eps and not near(shares, year.net_income / year.eps):
         raise Absent(_OTHER_SHARES)
     value = _close(view, year) * shares / amount
-    inputs["diluted shares"] = f"{shares / view.later_splits:,.0f}"
+    inputs["diluted shares"] = f"{shares / _restated(view):,.0f}"
     text = f"The price is approximately {ratio(value)} times {words}."
     formula = f"close × diluted shares / {label}"
-    return _from_close(view, value, text, formula, inputs, _AVERAGE_SHARES)
+    return _from_close(view, value, text, formula, inputs, source, _AVERAGE_SHARES)
 
 
 def _close(view: View, year: Statement) -> float:
     """The close as traded, for one of the shares that the statement counts."""
     accounts.same_currency(view)
     close = float(series.current(view.closes, view.day).iloc[-1])
-    history, today = view.security.history, view.security.quote
+    history = view.security.history
     if view.past and not (view.traded and history and history.splits is not None):
         raise Absent("The source has only adjusted closes, and this needs the price as traded.")
-    splits = splits_after(history, year.end)
-    counted = year.net_income / year.eps if year.net_income and year.eps else year.shares
-    if today and today.market_cap and history and history.closes:
-        # Yahoo mostly restates old statements for a split. Today's share count shows if it has.
-        restated = near(counted, today.market_cap / today.price)
-        same = restated and near(today.price, history.closes[-1])
-        same = same and (not splits or (prod(splits) >= 2 and min(splits) > 1))
-    else:
-        same = not splits
-    if not same:
+    if not _same_shares(view, year):
         raise Absent(_OTHER_SHARES)
-    return close / view.later_splits
+    return close / _restated(view)
+
+
+def _same_shares(view: View, year: Statement) -> bool:
+    history, today = view.security.history, view.security.quote
+    splits = splits_after(history, year.end)
+    if not (today and today.market_cap and history and history.closes):
+        return is_domestic(year) if view.filed else not splits
+    # Today's share count shows up a depositary receipt, a second class, or a split not allowed for.
+    counted = year.net_income / year.eps if year.net_income and year.eps else year.shares
+    if counted and view.filed:
+        counted *= view.later_splits
+    if not (
+        near(counted, today.market_cap / today.price) and near(today.price, history.closes[-1])
+    ):
+        return False
+    if view.filed and is_domestic(year):
+        return True
+    return not splits or (prod(splits) >= 2 and min(splits) > 1)
+
+
+def _restated(view: View) -> float:
+    """How many of the statements' shares one of the day's is. Yahoo's are in today's shares."""
+    return 1 if view.filed else view.later_splits
 
 
 def _from_close(
-    view: View, value: float, text: str, formula: str, inputs: dict[str, str], caveat: str = ""
+    view: View,
+    value: float,
+    text: str,
+    formula: str,
+    inputs: dict[str, str],
+    source: str,
+    caveat: str = "",
 ) -> Figure:
     if not view.traded:
         caveat = sentences("Approximate: from a dividend-adjusted close.", caveat)
     inputs = {"close": view.money(float(view.closes.iloc[-1]))} | inputs
-    sources = view.security.source, view.security.statement_source
-    source = "; ".join(each for each in sources if each)
+    source = _joined(view.security.source, source)
     return Figure(value, text, formula, inputs, series.last_day(view.closes), caveat, source)
+
+
+def _joined(*sources: str) -> str:
+    each_once = dict.fromkeys(each for source in sources for each in source.split("; ") if each)
+    return "; ".join(each_once)
 
 
 def _about(view: View) -> str:

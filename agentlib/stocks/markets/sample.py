@@ -1,10 +1,19 @@
 """The market that ships with the lessons. data/market/README.md gives its sources."""
 
 import csv
+from datetime import date
 from functools import cache
 
 from agentlib.plumbing.settings import DATA
-from agentlib.stocks.markets.records import History, Profile, Security, Statement
+from agentlib.stocks.markets.records import (
+    AnnualReport,
+    Filing,
+    History,
+    MarketError,
+    Profile,
+    Security,
+    Statement,
+)
 from agentlib.stocks.markets.source import Source
 from agentlib.stocks.markets.symbols import choose
 
@@ -31,7 +40,21 @@ NAMES = {
     "WMT": "Walmart Inc.",
     "XOM": "Exxon Mobil Corporation",
 }
-_IN_MILLIONS = ("revenue", "net_income", "operating_cash_flow", "capital_expenditure", "equity")
+SECTORS = {
+    "Consumer Discretionary": ["HD"],
+    "Consumer Staples": ["KO", "PEP", "PG", "WMT"],
+    "Energy": ["CVX", "XOM"],
+    "Financials": ["JPM"],
+    "Health Care": ["JNJ", "LLY", "MRK", "UNH"],
+    "Information Technology": ["AAPL", "AMD", "MSFT"],
+}
+# The splits in the years that have statements. The closes allow for them already.
+SPLITS = {"AAPL": {"2014-06-09": 7, "2020-08-31": 4}}
+# The columns of annual.csv, which are in millions unless they are for each share.
+LINES = [
+    name for name in Statement.model_fields if name not in ("end", "published", "lag", "filings")
+]
+PER_SHARE = ("eps", "dividends_per_share")
 
 
 class Sample(Source):
@@ -53,26 +76,32 @@ class Sample(Source):
             history = History.model_validate({"days": days, "closes": closes})
             profile = Profile(name="S&P 500 price index", kind="index", currency="USD")
             return Security(ticker=ticker, profile=profile, history=history, source=source)
-        years = [row for row in _rows("annual.csv") if row["ticker"] == ticker]
+        years = [_statement(row) for row in _rows("annual.csv") if row["ticker"] == ticker]
+        sector = next((name for name, tickers in SECTORS.items() if ticker in tickers), "")
+        history = {"days": days, "adjusted": closes, "splits": SPLITS.get(ticker)}
+        notes = [f"This is sample data for teaching, and it ends on {days[-1]}."]
+        if not years:
+            notes.append(
+                f"The sample has prices only for {ticker}: no statements, so no valuation."
+            )
+        if any(row["ticker"] == ticker for row in _rows("transcribed.csv")):
+            notes.append("Figures marked as transcribed by a model were checked by no person.")
         return Security(
             ticker=ticker,
             profile=Profile(
-                name=NAMES[ticker],
-                currency="USD",
-                statement_currency="USD",
-                sector=years[0]["sector"] if years else "",
+                name=NAMES[ticker], currency="USD", statement_currency="USD", sector=sector
             ),
-            history=History.model_validate({"days": days, "adjusted": closes}),
-            statements=[_statement(row) for row in years],
+            history=History.model_validate(history),
+            statements=years,
             source=source,
-            statement_source="Company filings, transcribed by a model",
             benchmark=INDEX,
-            notes=[
-                f"This is sample data for teaching, and it ends on {days[-1]}.",
-                "Its statements were transcribed by a model, and no person has checked them."
-                if years
-                else f"The sample has prices only for {ticker}: no statements, so no valuation.",
-            ],
+            notes=notes,
+        )
+
+    def annual_report(self, security: Security, day: date) -> AnnualReport:
+        raise MarketError(
+            "The sample market has figures from annual reports, but none of their text. "
+            'The market "yahoo" reads it from the SEC.'
         )
 
 
@@ -83,13 +112,16 @@ def _rows(name: str) -> list[dict[str, str]]:
 
 
 def _statement(row: dict[str, str]) -> Statement:
-    millions = {name: row[name] for name in _IN_MILLIONS} | {"shares": row["diluted_shares"]}
+    lines = {
+        name: float(row[name]) * (1 if name in PER_SHARE else 1e6) for name in LINES if row[name]
+    }
+    # Most rows lack the filing's own address. This one lists the company's reports up to that day.
+    listing = (
+        "https://www.sec.gov/cgi-bin/browse-edgar?action=getcompany&type=10-K"
+        f"&CIK={row['ticker']}&dateb={row['filed'].replace('-', '')}"
+    )
+    filed = date.fromisoformat(row["filed"])
+    filing = Filing(form="10-K", filed=filed, url=row["url"] or listing, note=row["note"])
     return Statement.model_validate(
-        {name: float(cell) * 1e6 for name, cell in millions.items() if cell}
-        | {
-            "end": row["fiscal_year_end"],
-            "published": row["published"],
-            "eps": row["diluted_eps"],
-            "dividends_per_share": row["dividends_per_share"],
-        }
+        lines | {"end": row["end"], "published": filed, "filings": dict.fromkeys(lines, filing)}
     )
