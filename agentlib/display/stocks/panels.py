@@ -46,7 +46,7 @@ def price_panel(
 ) -> Panel:
     if "implied_growth" in evidence.absent:
         return Panel(PRICE, f"This cannot be worked out. {evidence.absent['implied_growth']}")
-    cash = evidence.figures["fcf_yield"]
+    cash = evidence.figures["usual_fcf_yield"]
 
     def needed(rate: float, after: float) -> str:
         return show("implied_growth", dcf.implied_growth(cash.value, rate, after))
@@ -67,8 +67,7 @@ def price_panel(
     notes = (
         "Each cell is the yearly growth that the price needs. The discount rate is the yearly "
         "return that you ask for, and “then” is the growth after the tenth year.",
-        f"{cash.text} That is one year's cash flow: if the year was unusual, so is the result. "
-        f"{cash.caveat}".strip(),
+        f"{cash.text} {cash.caveat}",
     )
     return Panel(PRICE, f"{lead} {_past_growth(evidence)}".strip(), table, notes, marked=(2, 1))
 

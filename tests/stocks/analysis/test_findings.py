@@ -7,10 +7,15 @@ def test_one_fall_in_the_price_counts_once():
     apple = open_market("sample").evidence("AAPL")
     fall = {"return", "benchmark", "trend", "drawdown"}
     assert fall <= {each.id for each in apple.findings if each.side == "against"}
-    assert [each.id for each in apple.strongest("against")] == ["return", "book", "volatility"]
+    assert [each.id for each in apple.strongest("against")] == [
+        "return",
+        "debt",
+        "book",
+        "volatility",
+    ]
     assert advise("AAPL", "sample").leanings == {
         "value": "against",
-        "quality": "for",
+        "quality": "mixed",
         "growth": "for",
         "momentum": "mixed",
         "risk": "against",

@@ -7,18 +7,18 @@ from agentlib.stocks import advise
 
 def test_peers_are_of_the_same_sector_unless_named():
     peers = advise("KO", "sample").peers
-    assert [each.ticker for each in peers.companies] == ["PG", "WMT"]
+    assert [each.ticker for each in peers.companies] == ["PEP", "PG", "WMT"]
     margin = next(each for each in peers.standings if each.metric == "profit_margin")
-    assert margin.peer_median == approx((14_742 / 80_187 + 13_673 / 572_754) / 2)
-    assert margin.place == "highest of 3"
-    assert advise("AMD", "sample").peers.companies == []
+    assert margin.peer_median == approx(7_618 / 79_474)
+    assert margin.place == "highest of 4"
+    assert advise("GE", "sample").peers.companies == []
 
 
 def test_a_peer_counts_only_where_it_has_the_figure():
-    report = advise("KO", "sample", peers=["pep", "MSFT", "KO", "PEP", "NOPE"], as_of="2022-09-01")
+    report = advise("KO", "sample", peers=["pfe", "MSFT", "KO", "PFE", "NOPE"], as_of="2022-09-01")
     peers = report.peers
     assert [(p.ticker, str(p.as_of)) for p in peers.companies] == [
-        ("PEP", "2022-09-01"),
+        ("PFE", "2022-09-01"),
         ("MSFT", "2022-09-01"),
     ]
     among = {each.metric: each.among for each in peers.standings}

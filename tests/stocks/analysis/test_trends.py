@@ -60,4 +60,5 @@ def test_a_split_is_not_dilution(company, first, splits, side):
 
 
 def test_a_past_date_sees_no_later_year():
-    assert open_market("sample").evidence("AAPL", as_of="2022-06-30").trends == {}
+    trends = open_market("sample").evidence("AAPL", as_of="2022-06-30").trends
+    assert {max(trend.values) for trend in trends.values()} == {date(2021, 9, 25)}

@@ -37,7 +37,8 @@ def test_the_samples_apple():
     apple = open_market("sample").evidence("AAPL").metrics
     cash, value = 122_151 - 10_708, apple["price"] * 16_325.819
     assert apple["fcf_yield"] == approx(cash / value)
-    assert worth(cash, apple["implied_growth"]) == approx(value)
+    usual = 394_328 * (104_038 - 11_085) / 365_817  # 2021 had the middle margin of five years.
+    assert worth(usual, apple["implied_growth"]) == approx(value)
     assert apple["payout_ratio"] == approx(0.90 * 16_325.819 / cash)
 
 
@@ -52,7 +53,14 @@ def test_the_samples_apple():
     ],
 )
 def test_implied_growth_is_absent_with_its_reason(company, year, profile, reason):
-    assert reason in company(year, profile=profile).absent["implied_growth"]
+    assert reason in company(year, year, profile=profile).absent["implied_growth"]
+
+
+@pytest.mark.parametrize("odd", [-400.0, 60.0, 900.0])
+def test_one_odd_year_does_not_change_what_the_price_assumes(company, odd):
+    steady, shaken = company({}, {}, {}), company({}, {}, {"operating_cash_flow": odd})
+    assert shaken.metrics["implied_growth"] == steady.metrics["implied_growth"] is not None
+    assert "two years" in company({}).absent["implied_growth"]
 
 
 def test_burning_cash_is_a_negative_yield_and_covers_no_dividend(company):

@@ -77,7 +77,8 @@ def test_calendars_and_short_histories_use_shared_days(server, yahoo):
 def test_side_by_side(pair):
     comparison = compare(pair)
     assert comparison.shown.index[0] == "Adjusted close"
-    assert comparison.shown.loc["P/E"].tolist() == ["20.6", "–"]
+    assert comparison.shown.loc["P/E"].tolist() == ["20.6", "19.8"]
+    assert comparison.shown.loc["Price to book"].tolist() == ["40.5", "–"]
     assert (comparison.growth.iloc[-1] - 1).tolist() == approx(
         comparison.table.loc["return_1y"].tolist()
     )
