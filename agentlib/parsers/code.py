@@ -25,7 +25,7 @@ class Program(NamedTuple):
 
 
 def parse_code(text: str) -> Program | Final:
-    """Read the first block or answer in a reply, or raise a ParseError that says what to mend."""
+    """Read the first block or answer in a reply, or raise a ParseError that says what to fix."""
     if not (start := START.search(text)):
         raise ParseError(FORMAT)
     thought, rest = text[: start.start()].strip(), text[start.end() :]

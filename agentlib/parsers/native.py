@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 
 from agentlib.errors import ParseError
 from agentlib.messages import Call
-from agentlib.parsers.arguments import closing, unfence
+from agentlib.parsers.arguments import unfence
 from agentlib.parsers.react import Action, has_action, parse_react
+from agentlib.parsers.values import closing
 from agentlib.tools import Tool, by_name
 
 # How open models mark a call: Hermes and Qwen, Llama, Mistral, DeepSeek, Kimi, gpt-oss, Phi, Gemma.
@@ -37,8 +38,11 @@ def asks_for_tool(text: str, tools: Iterable[Tool]) -> bool:
     if any(f"<{name}>" in text and f"</{name}>" in text for name in known):
         return True
     body = text.strip()
-    last_block = body.removesuffix("```").rpartition("```")[2].partition("\n")[2]
-    endings = (unfence(body), body.rpartition("\n")[2], last_block if body.endswith("```") else "")
+    last_line = body.rpartition("\n")[2]
+    endings = [unfence(body), last_line]
+    if body.endswith("```"):
+        last_block = body.removesuffix("```").rpartition("```")[2]
+        endings.append(last_block.partition("\n")[2])  # Without the name of its language.
     return any(_only_calls(ending, known) for ending in endings)
 
 
@@ -58,10 +62,11 @@ def read_call(text: str, tools: Iterable[Tool]) -> Call:
 
 def tool_name(written: str, names: Collection[str]) -> str:
     """A call's name without what a server left on it, as in `functions.add<|channel|>json`."""
-    found = (word.removeprefix("functions.") for word in re.findall(r"[\w.-]+", written[:500]))
-    litter = re.search(r"^functions\.|[<\[\s]", written)
-    meant = {word for word in found if word in names}
-    return meant.pop() if litter and len(meant) == 1 and written not in names else written
+    if written in names or not re.search(r"^functions\.|[<\[\s]", written):
+        return written
+    words = {word.removeprefix("functions.") for word in re.findall(r"[\w.-]+", written[:500])}
+    matches = [word for word in words if word in names]
+    return matches[0] if len(matches) == 1 else written
 
 
 def without_end_tokens(text: str) -> str:
@@ -76,4 +81,5 @@ def _only_calls(text: str, known: dict[str, Tool]) -> bool:
         return False
     rest = text[named.end() :]
     end = closing(rest)
-    return end < 0 or rest[end + 1 :].strip("`. ")[:1] in ("", ",", "]", "\n")
+    after = rest[end + 1 :].strip("`. ")
+    return end < 0 or not after or after.startswith((",", "]", "\n"))

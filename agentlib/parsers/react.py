@@ -6,23 +6,27 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from agentlib.errors import ParseError
-from agentlib.parsers.arguments import closing, read_arguments, unfence
+from agentlib.parsers.arguments import read_arguments, unfence
+from agentlib.parsers.values import QUOTED, TRIPLE_QUOTED, is_bracketed
 from agentlib.tools import Tool, by_name
 
 FORMAT = "Reply with ACTION: and a call to one of your tools, or FINAL ANSWER: and your answer."
 
-# A heading starts a line, may be numbered or dressed in Markdown, and ends in a colon.
+# A heading starts a line, may be numbered or formatted as Markdown, and ends in a colon.
 HEADING = re.compile(
     r"^[ \t>#*_`-]{0,12}(?:\d{1,3}[.)] [*_]{0,3})?"
     r"(question|thought|action[ _]input|action|observation|final[ _]answer|final|answer)"
     r"(?: ?\d{1,3})?(?:[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s|$))?|(?<=FINAL)[*_. ]{0,4}$)",
     re.IGNORECASE | re.MULTILINE,
 )
+FENCED = re.compile(r"\s*+```\w*+ *\n.*?\n```", re.DOTALL)
 # Small models also run a thought and its action together on one line. Only capitals count, and
-# only outside quotes, which the first alternative skips.
+# only outside quotes and fences, which the first alternatives skip.
 RUN_ON = re.compile(
+    rf"(?s:{TRIPLE_QUOTED}|(?i:input:){FENCED.pattern})|"
     r'"(?:[^"\\\n]|\\.)*+"?|(?<=[.!?)\]}])( )(?=(?:ACTION|OBSERVATION|FINAL ANSWER):)'
 )
+TRIPLE_QUOTE = re.compile("\"{3}|'{3}")
 PROTOCOL = ("QUESTION:", "THOUGHT:", "OBSERVATION:", "FINAL ANSWER:")
 NAME = re.compile(r"(?i)[\s\[`'\"*]*+(final[ _]answer\b|[\w-]++(?:\.[\w-]++)*+)[\]`'\"*]*+")
 FINISH = {"final", "finish", "final answer", "final_answer"}
@@ -59,7 +63,7 @@ class Part(NamedTuple):
 
 
 def parse_react(text: str, tools: Iterable[Any]) -> Action | Final:
-    """Read the first action or answer in a reply, or raise a ParseError that says what to mend.
+    """Read the first action or answer in a reply, or raise a ParseError that says what to fix.
 
     Whatever follows it is cut: a model cannot know a result before the tool has run.
     """
@@ -68,7 +72,8 @@ def parse_react(text: str, tools: Iterable[Any]) -> Action | Final:
     parts = _parts(text)
     thought = text[: parts[0].start].strip() if parts else ""
     for i, part in enumerate(parts):
-        after = parts[i + 1] if i + 1 < len(parts) else Part("", "", len(text), len(text))
+        following = parts[i + 1] if i + 1 < len(parts) else Part("", "", len(text), len(text))
+        answer_follows = "answer" in following.kind
         if part.kind == "thought":
             thought = part.body
         elif part.kind == "observation":
@@ -76,30 +81,47 @@ def parse_react(text: str, tools: Iterable[Any]) -> Action | Final:
         elif part.kind == "action input":
             raise ParseError(f"There is an input but no action. {FORMAT}")
         elif part.kind == "action":
-            given, end = (after.body, after.end) if after.kind == "action input" else ("", part.end)
-            if "answer" in after.kind and _no_action(part.body, known):
+            if answer_follows and _no_action(part.body, known):
                 continue
-            name, rest = _name(part.body, known)
-            if name:
-                args, surplus = read_arguments(rest, given, known[name])
-                end = text.rindex(surplus, 0, end) if surplus else end
-                return Action(name, args, thought, text[:end].rstrip(), text[end:])
-            answer = _unwrap(rest) or given
-            if answer or "answer" not in after.kind:
-                return Final(answer or None, thought, text[:end].rstrip(), text[end:])
-        elif part.kind != "question" and (part.body or "answer" not in after.kind):
+            found = _read_action(text, part, following, known, thought)
+            if isinstance(found, Action) or found.answer or not answer_follows:
+                return found
+        elif part.kind != "question" and (part.body or not answer_follows):
             end = _answer_end(text, parts[i + 1 :], known)
             answer = HEADING.sub("", text[part.start : end], count=1).strip()
             return Final(answer or None, thought, text[:end].rstrip(), text[end:])
+    return _read_last_line(text, known, thought)
 
-    # With no heading, a last line that is nothing but a call, or Finish[...], is still clear.
+
+def _read_action(
+    text: str, action: Part, following: Part, known: dict[str, Tool], thought: str
+) -> Action | Final:
+    """A call, or an answer that is written as one, such as `ACTION: Finish[42]`."""
+    action_input, end = "", action.end
+    if following.kind == "action input":
+        action_input, end = following.body, following.end
+    name, rest = _name(action.body, known)
+    if not name:
+        answer = _unwrap(rest) or action_input
+        return Final(answer or None, thought, text[:end].rstrip(), text[end:])
+    args, surplus = read_arguments(rest, action_input, known[name])
+    if surplus:
+        end = text.rindex(surplus, 0, end)
+    return Action(name, args, thought, text[:end].rstrip(), text[end:])
+
+
+def _read_last_line(text: str, known: dict[str, Tool], thought: str) -> Action | Final:
+    """With no heading, a last line that is nothing but a call, or Finish[...], is still clear."""
     before, _, last = text.rpartition("\n")
-    if (named := NAME.match(last)) and last.endswith((")", "]")):
-        name, rest, thought = named[1], last[named.end() :], thought.removesuffix(last) or before
-        if rest.startswith(("(", "[")) and name in known and closing(rest) == len(rest) - 1:
-            return Action(name, read_arguments(rest, "", known[name])[0], thought.strip(), text)
-        if rest.startswith("[") and name.lower() in FINISH:
-            return Final(_unwrap(rest) or None, thought.strip(), text)
+    named = NAME.match(last)
+    if named and last.endswith((")", "]")):
+        name, rest = named[1], last[named.end() :]
+        thought = (thought.removesuffix(last) or before).strip()
+        if name in known and rest.startswith(("(", "[")) and is_bracketed(rest):
+            args, _ = read_arguments(rest, "", known[name])
+            return Action(name, args, thought, text)
+        if name.lower() in FINISH and rest.startswith("["):
+            return Final(_unwrap(rest) or None, thought, text)
     raise ParseError(f"Your reply has no action and no answer. {FORMAT}")
 
 
@@ -137,7 +159,8 @@ def turn_is_over(draft: str, tools: Iterable[Tool]) -> bool:
         return found.cut.upper().startswith(PROTOCOL)
     last_line = found.text.rpartition("\n")[2]
     closed = f"{found.tool}(" in last_line and last_line.endswith(")")
-    return closed or not "action input:".startswith(found.cut.lower())
+    input_may_follow = "action input:".startswith(found.cut.lower())
+    return closed or not input_may_follow
 
 
 def _tidy(text: str) -> str:
@@ -145,25 +168,49 @@ def _tidy(text: str) -> str:
 
 
 def _parts(text: str) -> list[Part]:
-    heads = list(HEADING.finditer(text))
-    ends = [head.start() for head in heads[1:]] + [len(text)]
-    return [
-        Part(head[1].lower().replace("_", " "), text[head.end() : end].strip(), head.start(), end)
-        for head, end in zip(heads, ends, strict=False)
-    ]
+    """Split a reply at its headings."""
+    parts = []
+    heading = HEADING.search(text)
+    while heading:
+        kind, start = heading[1].lower().replace("_", " "), heading.end()
+        if kind == "action input" and (fenced := FENCED.match(text, start)):
+            following = HEADING.search(text, fenced.end())
+        elif kind.startswith("action"):
+            following = _heading_outside_quotes(text, start)
+        else:
+            following = HEADING.search(text, start)
+        end = following.start() if following else len(text)
+        parts.append(Part(kind, text[start:end].strip(), heading.start(), end))
+        heading = following
+    return parts
+
+
+def _heading_outside_quotes(text: str, start: int) -> re.Match[str] | None:
+    """In an argument with triple quotes, a line such as `answer: int` is not a heading."""
+    heading = HEADING.search(text, start)
+    while heading and (opening := TRIPLE_QUOTE.search(text, start, heading.start())):
+        quoted = QUOTED.match(text, opening.start())
+        if not quoted:
+            break
+        start = quoted.end()
+        if heading.start() < start:
+            heading = HEADING.search(text, start)
+    return heading
 
 
 def _name(body: str, known: dict[str, Tool]) -> tuple[str, str]:
     """The tool that an action names (or "" to finish), and what follows the name."""
     body = unfence(body)
-    if body.startswith("[") and closing(body) == len(body) - 1:  # The template's own brackets.
+    if body.startswith("[") and is_bracketed(body):  # The template's own brackets.
         body = body[1:-1]
     body = re.sub(r"(?i)\A(?:call|use|run) (?:the )?(?=[`\w]+\()", "", body)
     named = NAME.match(body)
     word, rest = (named[1], body[named.end() :]) if named else ("", "")
-    spelt = [name for name in known if name.lower() == word.lower()]
-    if word in known or len(spelt) == 1:
-        return word if word in known else spelt[0], rest
+    if word in known:
+        return word, rest
+    ignoring_case = [name for name in known if name.lower() == word.lower()]
+    if len(ignoring_case) == 1:
+        return ignoring_case[0], rest
     if word.lower() in FINISH:
         return "", rest
     problem = f"There is no tool called {word:.64}." if word else "The action names no tool."
@@ -197,7 +244,10 @@ def _is_action(part: Part, known: dict[str, Tool]) -> bool:
     if not named:
         return False
     rest = part.body[named.end() :].partition("\n")[0]
-    return rest.startswith(("(", "[")) or (named[1] in known and rest.strip()[:1] in "{:.(")
+    if rest.startswith(("(", "[")):
+        return True
+    rest = rest.strip()
+    return named[1] in known and (not rest or rest.startswith(("{", ":", ".", "(")))
 
 
 def _answer_end(text: str, later: list[Part], known: dict[str, Tool]) -> int:

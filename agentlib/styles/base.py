@@ -19,7 +19,7 @@ from agentlib.styles.compaction import compact
 from agentlib.styles.output import Output, json_in
 from agentlib.templates import change_templates, fill, load_templates
 from agentlib.tools import Tool
-from agentlib.tools.conversion import spelt_out
+from agentlib.tools.conversion import keep_spelling
 from agentlib.tools.schemas import describe
 
 NO_REPLY = "(no reply)"  # Stands for an empty turn, which providers reject.
@@ -220,7 +220,7 @@ class Style:
     def _spelt(self, call: Call) -> Call:
         if call.name not in self.tools or isinstance(call.args, str):
             return call
-        return replace(call, args=spelt_out(call.args, self.tools[call.name].parameters))
+        return replace(call, args=keep_spelling(call.args, self.tools[call.name].parameters))
 
     def _with_output(self, turn: Parsed, journal: Journal) -> Parsed:
         """A saved run holds only the text of its answer, so the object is made again."""

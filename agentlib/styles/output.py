@@ -2,26 +2,44 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from agentlib.errors import UsageError
+from agentlib.errors import ParseError, UsageError
 from agentlib.events import Observed, Parsed
-from agentlib.plumbing.literals import STRING
+from agentlib.messages import MAX_DEPTH, too_deep
+from agentlib.plumbing.literals import STRING, fix_backslashes, read_json
 from agentlib.plumbing.text import safe
-from agentlib.tools.schemas import complaints, describe_object, json_schema
+from agentlib.tools.conversion import convert, item_schema, object_schema, value_schema
+from agentlib.tools.schemas import (
+    VALIDATOR_ERRORS,
+    Schema,
+    alternatives,
+    complaints,
+    describe_object,
+    json_schema,
+    wrong_type,
+)
 
-REFUSALS = ("value_error", "assertion_error")  # What a validator raises, as pydantic calls them.
 STRING_OR_BARE_KEY = re.compile(rf"{STRING}?|(?<=[{{,])\s*+(\w++)\s*+:", re.DOTALL)
+ROOT = "value"  # The key under which a model gives an answer that is not an object.
 
 
 class Output:
     def __init__(self, form: type[BaseModel]) -> None:
         if not (isinstance(form, type) and issubclass(form, BaseModel)):
             raise UsageError("output must be a class that inherits from pydantic's BaseModel.")
-        self.form, self.schema = form, safe(json_schema(form))
+        schema = json_schema(form)
+        # Providers enforce only an object, so a list, such as RootModel[list[str]], goes in one.
+        self.wrapped = any(each.get("type") != "object" for each in alternatives(schema, schema))
+        if self.wrapped:
+            definitions = {"$defs": schema.pop("$defs")} if "$defs" in schema else {}
+            schema = {"type": "object", "properties": {ROOT: schema}, "required": [ROOT]}
+            schema |= definitions
+        self.form, self.schema = form, safe(schema)
         self.description = describe_object(self.schema)
 
     def check(self, parsed: Parsed, observations: list[Observed]) -> Parsed:
@@ -30,28 +48,97 @@ class Output:
         An answer of the wrong shape is asked for again with the schema enforced. One that a
         validator refuses may need another call, so the model keeps its tools for that.
         """
-        text = json_in(parsed.answer or "")
-        if text is None:
-            return replace(parsed, answer=None, problem="That is not JSON.", then="output")
+        try:
+            text = self._find_json(parsed.answer or "")
+        except ParseError as error:
+            return replace(parsed, answer=None, problem=str(error), then="output")
+        then: Any = "output"
         try:
             output = self.form.model_validate_json(text, context={"observations": observations[:]})
+            problems = self._misreadings(read_json(text))
         except ValidationError as error:
-            problem = safe(
-                f"That answer fails a check: {'; '.join(complaints(error, self.schema))}"
-            )
-            refused = all(each["type"] in REFUSALS for each in error.errors())
-            then: Any = "revise" if refused else "output"
-            return replace(parsed, answer=None, problem=f"{problem.rstrip('.')}.", then=then)
+            problems = complaints(error, self.schema)
+            if all(each["type"] in VALIDATOR_ERRORS for each in error.errors()):
+                then = "revise"
+        if problems:
+            problem = f"That answer fails a check: {'; '.join(problems).rstrip('.')}."
+            return replace(parsed, answer=None, problem=safe(problem), then=then)
         return replace(parsed, answer=text, output=output)
+
+    def _find_json(self, answer: str) -> str:
+        if not self.wrapped:
+            return _json_between(answer, "{", "}")
+        if text := _whole_json(answer) or json_in(answer):
+            value = json.loads(text)
+            if isinstance(value, dict) and list(value) == [ROOT]:
+                return text[text.index(":") + 1 : -1].strip()
+            return text
+        raise ParseError("That is not JSON.")
+
+    def _misreadings(self, value: Any) -> list[str]:
+        """What pydantic accepts, but turns into a value that the model did not give."""
+        answer = {ROOT: value} if self.wrapped else value
+        problems = list(_lost_keys(answer, self.schema, self.schema))
+        shape = object_schema(alternatives(self.schema, self.schema), answer)
+        for key, item in answer.items():
+            field = value_schema(shape, key)
+            try:
+                convert(item, field, self.schema)
+            except ValueError:
+                problems.append(wrong_type(key, item, self.schema | {"properties": {key: field}}))
+        return problems
 
 
 def json_in(text: str) -> str | None:
-    """The JSON object in an answer, without any sentence or code fence around it."""
-    inside = text[text.find("{") : text.rfind("}") + 1]
-    # The prompt shows the form as {name: str}, and a model may leave the quotes off as well.
-    inside = STRING_OR_BARE_KEY.sub(lambda m: f'"{m[1]}":' if m[1] else m[0], inside)
+    """The JSON object or list in an answer, without any sentence or code fence around it."""
+    list_first = "[" in text.partition("{")[0]
+    for left, right in ("[]", "{}") if list_first else ("{}",):
+        try:
+            return _json_between(text, left, right)
+        except ParseError:
+            continue
+    return None
+
+
+def _whole_json(text: str) -> str | None:
+    """The answer, if it is JSON and nothing else. That can be just a number or a string."""
     try:
-        json.loads(inside)
-    except (ValueError, RecursionError):
+        return _valid_json(text.strip())
+    except ParseError:
         return None
-    return inside
+
+
+def _json_between(text: str, left: str, right: str) -> str:
+    return _valid_json(text[text.find(left) : text.rfind(right) + 1])
+
+
+def _valid_json(text: str) -> str:
+    # The prompt shows the form as {name: str}, and a model may leave the quotes off as well.
+    text = STRING_OR_BARE_KEY.sub(lambda found: f'"{found[1]}":' if found[1] else found[0], text)
+    text = fix_backslashes(text)
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        raise ParseError("That is not JSON.") from None
+    if too_deep(value):
+        raise ParseError(f"That is nested more than {MAX_DEPTH} levels deep.")
+    return text
+
+
+def _lost_keys(value: Any, field: Any, root: Schema, path: str = "") -> Iterator[str]:
+    """A complaint for each key that pydantic would drop while it fills a field with its default.
+
+    Such a key is usually that field misspelt, or a wrapper around the whole answer.
+    """
+    options = alternatives(field, root)
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _lost_keys(item, item_schema(options, index), root, f"{path}{index}.")
+    elif isinstance(value, dict):
+        shape = object_schema(options, value)
+        left_out = shape.get("properties", {}).keys() - value.keys()
+        for key, item in value.items():
+            inner = value_schema(shape, key)
+            if inner is None and left_out:
+                yield f"there is no field {path}{key}"
+            yield from _lost_keys(item, inner, root, f"{path}{key}.")

@@ -1,8 +1,10 @@
 import itertools
 import json
+from datetime import date
+from typing import Literal
 
 import pytest
-from pydantic import BaseModel, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, Field, RootModel, ValidationInfo, field_validator
 
 from agentlib import Agent, Call, Memory, Run, tool
 from agentlib.events import AnswerChunk
@@ -117,3 +119,81 @@ def test_json_that_calls_a_tool_is_not_taken_for_the_answer():
     call = '{"name": "price", "arguments": {"item": "tea"}}'
     model = Scripted([call, '{"name": "Ada", "arguments": 1}'])
     assert Agent(model, [price], "native", output=Anything).run("?").output.name == "Ada"
+
+
+class Line(BaseModel):
+    item: str = ""
+    due: date | None = None
+
+
+class Cash(BaseModel):
+    kind: Literal["cash"]
+
+
+class Cheque(BaseModel):
+    kind: Literal["cheque"]
+    dated: date
+
+
+class Bill(BaseModel):
+    total: float | None = None
+    file: str = ""
+    lines: list[Line] = []
+    period: tuple[date, date] | None = None
+    paid: Cash | Cheque | None = None
+
+
+def answers(form, *replies, style="native"):
+    model = Scripted(list(replies))
+    return Agent(model, style=style, output=form).run("?"), model.requests
+
+
+@pytest.mark.parametrize(
+    ("bad", "says"),
+    [
+        ('{"bill": {"total": 5}}', "there is no field bill"),
+        ('{"totl": 5}', "there is no field totl"),
+        ('{"lines": [{"line": {"item": "tea"}}]}', "there is no field lines.0.line"),
+        ('{"lines": [{"due": 0}]}', "lines must be"),
+        ('{"lines": [{"due": "86400"}]}', "lines must be"),
+        ('{"period": [0, 86400]}', "period must be"),
+        ('{"paid": {"kind": "cheque", "dated": 0}}', "paid must be"),
+        ('{"total": true}', "total must be"),
+        ('{"total": NaN}', "total must be"),
+        ('{"total": 1e999}', "total must be"),
+        (r'{"file": "It is in C:\new"}', "backslashes"),
+    ],
+)
+def test_an_answer_that_would_be_misread_is_sent_back(bad, says):
+    run, requests = answers(Bill, bad, '{"total": 5}')
+    assert run.output == Bill(total=5)
+    assert says in requests[-1].messages[-1].content
+
+
+def test_an_extra_key_is_harmless_beside_a_whole_answer_and_so_is_an_empty_one():
+    assert answers(Line, '{"item": "tea", "due": null, "mood": 1}')[0].output == Line(item="tea")
+    assert answers(Line, "{}")[0].output == Line()
+
+
+@pytest.mark.parametrize("style", ["react", "native"])
+@pytest.mark.parametrize("written", [r"C:\new\tax.csv", r"C:\\new\\tax.csv"])
+def test_a_windows_path_is_kept(style, written):
+    run, _ = answers(Bill, *turn(style, f'{{"file": "{written}"}}'), style=style)
+    assert run.output.file == json.loads(run.answer)["file"] == r"C:\new\tax.csv"
+
+
+@pytest.mark.parametrize("style", ["react", "native"])
+@pytest.mark.parametrize("reply", ["{}", '{{"value": {}}}', "Here:\n```json\n{}\n```"])
+@pytest.mark.parametrize("listed", ['[{"item": "tea"}]', "[]"])
+def test_the_answer_can_be_a_list(style, reply, listed):
+    run, requests = answers(RootModel[list[Line]], *turn(style, reply.format(listed)), style=style)
+    assert (run.output.root, run.answer) == ([Line(**x) for x in json.loads(listed)], listed)
+    assert "{value: list[{item: str" in transcript(requests[0])
+
+
+@pytest.mark.parametrize(("kind", "value"), [(int, 7), (str, "see [1]")])
+def test_the_answer_can_be_one_value_and_survives_being_saved(kind, value, tmp_path):
+    run, _ = answers(RootModel[kind], json.dumps({"value": value}))
+    run.save(tmp_path / "run.json")
+    again = Agent(Scripted([]), style="native", output=RootModel[kind])
+    assert run.output.root == again.resume(Run.load(tmp_path / "run.json")).output.root == value
