@@ -1,6 +1,6 @@
 """Several securities side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -117,11 +117,22 @@ def differences(evidences: Sequence[Evidence]) -> list[str]:
             each.ticker: each.prices_label.lower() for each in evidences if each.kind != "crypto"
         },
     }
-    return [
-        f"{aspect}: {'; '.join(f'{ticker} {value}' for ticker, value in values.items())}."
-        for aspect, values in aspects.items()
-        if len(set(values.values())) > 1
-    ]
+    notes = []
+    for aspect, values in aspects.items():
+        tickers: dict[str, list[str]] = {}
+        for ticker, value in values.items():
+            tickers.setdefault(value, []).append(ticker)
+        if len(tickers) > 1:
+            groups = [f"{some(names)} {value}" for value, names in tickers.items()]
+            notes.append(f"{aspect}: {some(groups, '; ')}.")
+    return notes
+
+
+def some(names: Iterable[str], separator: str = ", ", most: int = 8) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return separator.join(names[:most]) + more
 
 
 def _price_kinds(evidences: Sequence[Evidence]) -> dict[str, str]:

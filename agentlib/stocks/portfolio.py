@@ -11,7 +11,7 @@ from agentlib.errors import UsageError
 from agentlib.stocks.analysis import series
 from agentlib.stocks.analysis.evidence import Evidence, Finding, Topic
 from agentlib.stocks.analysis.view import CURRENT, Absent
-from agentlib.stocks.compare import differences, in_doubt, shared_closes
+from agentlib.stocks.compare import differences, in_doubt, shared_closes, some
 from agentlib.stocks.markets.records import MarketError
 from agentlib.stocks.markets.symbols import as_ticker, tidy
 from agentlib.stocks.wording import percent
@@ -56,7 +56,7 @@ def portfolio(evidences: Sequence[Evidence], weights: Weights = None, years: int
     notes = [f"Bought on {start} and held to {end}, with no rebalancing, costs or tax."]
     if start > (pd.Timestamp(end) - pd.DateOffset(years=years, days=-CURRENT)).date():
         notes.append(f"The period is shorter than asked for: their shared prices begin on {start}.")
-    if len({len(each.prices.loc[str(start) : str(end)]) for each in evidences} | {len(closes)}) > 1:
+    if any(len(each.prices.loc[str(start) : str(end)]) > len(closes) for each in evidences):
         notes.append(f"Their calendars differ: only the {len(closes)} days they share are used.")
     notes += [note for note in differences(evidences) if not ("fiscal" in note or "traded" in note)]
 
@@ -73,8 +73,8 @@ def portfolio(evidences: Sequence[Evidence], weights: Weights = None, years: int
         doubts = [str(doubt) for each in evidences for doubt in each.doubts if doubt.day > start]
         why = doubts[-1] if doubts else "None has prices on both the first day and the last."
         notes.append(f"There is no benchmark. {why}")
-    else:
-        notes += _benchmark_caveats(evidences)
+    elif "price index" in name:
+        notes.append("The benchmark leaves dividends out, which flatters holdings that pay them.")
     holdings = pd.DataFrame(
         {
             "weight": parts.iloc[0],
@@ -147,12 +147,6 @@ def _benchmark(
     return None, None
 
 
-def _benchmark_caveats(evidences: Sequence[Evidence]) -> list[str]:
-    if any("price index" in (each.benchmark_name or "") for each in evidences):
-        return ["The benchmark leaves dividends out, which flatters holdings that include them."]
-    return []
-
-
 def _findings(
     evidences: Sequence[Evidence],
     shares: dict[str, float],
@@ -184,20 +178,13 @@ def _findings(
         ),
     }
     inputs = {f"weight of {ticker}": percent(share) for ticker, share in shares.items()}
-    return [
-        Finding(
-            id=name,
-            text=f"{subject} was {percent(value)}.",
-            side="neutral",
-            topic=topic,
-            strength=0.0,
-            caveat="",
-            rule="Always neutral.",
-            formula=formula,
-            inputs=inputs | {"period": f"{start} to {end}"},
-            source="; ".join(dict.fromkeys(each.source for each in evidences)),
-            date=end,
-        )
-        for name, (topic, subject, formula) in lines.items()
-        if (value := metrics[name]) is not None
-    ]
+    inputs["period"] = f"{start} to {end}"
+    source = some(dict.fromkeys(each.source for each in evidences), "; ")
+    findings = []
+    for name, (topic, subject, formula) in lines.items():
+        if (value := metrics[name]) is not None:
+            text, rule = f"{subject} was {percent(value)}.", "Always neutral."
+            findings.append(
+                Finding(name, text, "neutral", topic, 0.0, "", rule, formula, inputs, source, end)
+            )
+    return findings

@@ -6,6 +6,7 @@ from agentlib.display.stocks.answers import answer_view, opinion_view
 from agentlib.display.stocks.assumptions import assumptions_view
 from agentlib.display.stocks.charts import (
     accounts_chart,
+    dividends_chart,
     drawdown_chart,
     growth_chart,
     price_chart,
@@ -19,6 +20,7 @@ __all__ = [
     "accounts_chart",
     "answer_view",
     "assumptions_view",
+    "dividends_chart",
     "drawdown_chart",
     "explore",
     "findings_view",

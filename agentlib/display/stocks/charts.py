@@ -1,7 +1,8 @@
 """A report's charts. Each carries its date and source, and is a note if it has nothing to show."""
 
 from collections.abc import Callable
-from itertools import cycle
+from datetime import date
+from functools import partial
 from math import ceil
 from textwrap import fill
 from typing import Any
@@ -10,6 +11,7 @@ import pandas as pd
 
 from agentlib.display.charts import chart
 from agentlib.display.html import COLOURS, brief
+from agentlib.display.stocks.panels import scale_of
 from agentlib.display.view import View, note
 from agentlib.stocks.analysis import series
 from agentlib.stocks.analysis.evidence import Evidence
@@ -18,12 +20,21 @@ from agentlib.stocks.wording import percent
 
 SIZE, NARROW = (9.0, 3.1), (4.0, 3.1)  # Inches. A narrow chart can be read on a phone.
 FEWEST_POINTS = 5
+MOST_BARS = 30
 DASHES = ["-", (0, (5, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (9, 2))]
 
 
-def all_charts(evidence: Evidence, years: int = 1, narrow: bool = False) -> list[View]:
-    views = [draw(evidence, years, narrow) for draw in (growth_chart, price_chart, drawdown_chart)]
-    return list({view.text(): view for view in [*views, accounts_chart(evidence, narrow)]}.values())
+def price_charts(evidence: Evidence, years: int = 1) -> list[Callable[..., View]]:
+    """Each of these takes `narrow`, and draws a chart."""
+    kinds = [growth_chart, price_chart, drawdown_chart]
+    if len(_period(evidence, years)) < FEWEST_POINTS:
+        del kinds[1:]  # Each would say the same.
+    return [partial(kind, evidence, years) for kind in kinds]
+
+
+def record_charts(evidence: Evidence) -> list[Callable[..., View]]:
+    kinds = {accounts_chart: evidence.statements, dividends_chart: evidence.dividends}
+    return [partial(kind, evidence) for kind, years in kinds.items() if years]
 
 
 def growth_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> View:
@@ -37,26 +48,53 @@ def growth_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> Vi
             lines = both.set_axis([evidence.ticker, name], axis="columns")
     if len(lines) < FEWEST_POINTS:
         return _too_few()
-    return lines_chart(
-        lines / lines.iloc[0], _credit(evidence, evidence.prices_label), name, narrow
-    )
+    credit = _credit(evidence, evidence.prices_label)
+    return returns_chart(lines / lines.iloc[0], credit, name, narrow)
 
 
-def lines_chart(
+def returns_chart(
     growth: pd.DataFrame, credit: str, benchmark: str | None = None, narrow: bool = False
 ) -> View:
-    """A line for each column of what 1 grew to."""
-    ends = {name: f"{brief(name, 40)} {percent(growth[name].iloc[-1] - 1)}" for name in growth}
+    """A line for each column of what 1 grew to, or a bar if there are too many to tell apart."""
     title = f"Return from {growth.index[0]:%Y-%m-%d} to {growth.index[-1]:%Y-%m-%d}"
+    if len(growth.columns) > len(DASHES):
+        return _ranking(growth.iloc[-1] - 1, title, credit, narrow)
+    ends = {name: f"{brief(name, 40)} {percent(growth[name].iloc[-1] - 1)}" for name in growth}
 
     def draw(axes: Any) -> None:
-        for (name, label), dashes in zip(ends.items(), cycle(DASHES), strict=False):
+        for (name, label), dashes in zip(ends.items(), DASHES, strict=False):
             grey = {"color": COLOURS["plain"]} if name == benchmark else {}
             axes.plot(growth[name].dropna() - 1, label=label, linestyle=dashes, **grey)
         axes.axhline(0, color=COLOURS["plain"], linewidth=0.7)
         _in_percent(axes.yaxis)
 
     return _over_time(draw, title, credit, "; ".join(ends.values()), narrow)
+
+
+def _ranking(returns: "pd.Series[float]", title: str, credit: str, narrow: bool) -> View:
+    returns = returns.sort_values(ascending=False)
+    if len(returns) > MOST_BARS:
+        half = MOST_BARS // 2
+        title += f": the best and worst {half} of {len(returns)}"
+        returns = pd.concat([returns.head(half), returns.tail(half)])
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        colours = [COLOURS["problem" if each < 0 else "observation"] for each in returns]
+        names = [brief(name, 12) for name in returns.index]
+        bars = axes.barh(range(len(returns)), returns, color=colours, tick_label=names)
+        axes.bar_label(bars, returns.map(percent), padding=3, fontsize=9)
+        axes.use_sticky_edges = False
+        axes.margins(x=0.3 if narrow else 0.1, y=0.01)
+        axes.invert_yaxis()
+        axes.grid(False)
+        axes.set_title(fill(title, 36) if narrow else title)
+        _in_percent(axes.xaxis)
+        _finish(figure, axes, credit, narrow)
+
+    shows = "; ".join(f"{name} {percent(each)}" for name, each in returns.items())
+    size = (NARROW if narrow else SIZE)[0], 1.3 + 0.22 * len(returns)
+    return chart(draw, f"{title}: {shows}", size)
 
 
 def price_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> View:
@@ -93,35 +131,52 @@ def drawdown_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> 
 
 
 def accounts_chart(evidence: Evidence, narrow: bool = False) -> View:
-    years = [(year, year.revenue) for year in evidence.statements if (year.revenue or 0) > 0]
-    if not years:
+    revenues = {year.end: year.revenue for year in evidence.statements if year.revenue}
+    if not revenues:
         return note("There is no revenue on record, so there is no chart of revenue and margins.")
-    revenues = [revenue or 0 for _, revenue in years]
-    scale, word = (1e9, "billions") if max(revenues) >= 1e9 else (1e6, "millions")
-    labels = [f"{year.end:%Y-%m}" for year, _ in years]
-    kinds = {"Gross": "gross_profit", "Operating": "operating_income", "Profit": "net_income"}
+    scale, unit = scale_of(evidence)
     source = evidence.figures["revenue"].source if "revenue" in evidence.figures else ""
 
     def draw(figure: Any) -> None:
-        left, right = figure.subplots(*((2, 1) if narrow else (1, 2)))
-        bars = left.bar(labels, [revenue / scale for revenue in revenues], width=0.5)
-        left.bar_label(bars, fmt="{:,.1f}", padding=2)
-        left.margins(x=0.15, y=0.15)
-        unit = f" of {evidence.statement_currency}" if evidence.statement_currency else ""
-        left.set_title(fill(f"Revenue by fiscal year, in {word}{unit}", 36 if narrow else 60))
-        for (kind, field), marker in zip(kinds.items(), "s^o", strict=True):
-            amounts = pd.Series([getattr(year, field) for year, _ in years], dtype=float)
-            margins = amounts / pd.Series(revenues)
-            if margins.notna().any() and f"{kind.lower()}_margin" in evidence.figures:
-                right.plot(labels, margins, marker=marker, label=f"{kind} margin")
+        left, right = figure.subplots(*((2, 1) if narrow else (1, 2)), sharex=True)
+        _yearly_bars(left, {end: amount / scale for end, amount in revenues.items()}, "{:,.0f}")
+        left.set_title(f"Revenue, in {unit}")
+        for kind, marker in ("gross", "s"), ("operating", "^"), ("profit", "o"):
+            if trend := evidence.trends.get(f"{kind}_margin"):
+                right.plot(pd.Series(trend.values), marker=marker, label=trend.label)
         right.axhline(0, color=COLOURS["plain"], linewidth=0.7)
-        right.margins(x=0.25, y=0.15)
         right.set_title("Margins, as a share of revenue")
+        right.tick_params(axis="x", labelrotation=45, labelsize=9)
         _in_percent(right.yaxis)
         _finish(figure, right, _credit(evidence, source=source), narrow)
 
-    shows = f"Revenue and margins of {evidence.ticker}: {', '.join(labels)}"
-    return chart(draw, shows, (NARROW[0], 4.4) if narrow else SIZE)
+    years = ", ".join(f"{end:%Y-%m}" for end in revenues)
+    shows = f"Revenue and margins of {evidence.ticker}: {years}"
+    return chart(draw, shows, (NARROW[0], 5.0) if narrow else SIZE)
+
+
+def dividends_chart(evidence: Evidence, narrow: bool = False) -> View:
+    if not (paid := evidence.dividends):
+        return note("There are no dividends on record.")
+    title = "Dividends per share" + (f", in {paid[-1].currency}" if paid[-1].currency else "")
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        _yearly_bars(axes, {each.end: each.per_share for each in paid}, "{:,.2f}")
+        axes.set_title(title)
+        _finish(figure, axes, _credit(evidence), narrow)
+
+    shows = "; ".join(f"{each.end:%Y-%m} {each.per_share:,.2f}" for each in paid)
+    return chart(draw, f"{title}: {shows}", NARROW if narrow else SIZE)
+
+
+def _yearly_bars(axes: Any, amounts: dict[date, float], style: str) -> None:
+    """Each bar stands at its date, so that a missing year leaves a gap."""
+    ends = list(amounts)
+    bars = axes.bar(ends, list(amounts.values()), width=240)
+    axes.bar_label(bars, fmt=style, padding=2, fontsize=8)
+    axes.set_xticks(ends, [f"{end:%Y-%m}" for end in ends], rotation=45, fontsize=9)
+    axes.margins(x=0.4 / len(ends), y=0.15)
 
 
 def _period(evidence: Evidence, years: int) -> "pd.Series[float]":

@@ -31,6 +31,7 @@ from agentlib.display.stocks.answers import answer_view
 from agentlib.display.stocks.assumptions import assumptions_view
 from agentlib.display.stocks.form import Choices, Form, text_box
 from agentlib.display.stocks.page import save_page
+from agentlib.display.stocks.panels import record_panels
 from agentlib.display.stocks.watchlist import Watchlist
 from agentlib.display.view import View, note
 from agentlib.errors import AgentError, UsageError
@@ -43,7 +44,7 @@ from agentlib.stocks.compare import compare, doubts_within
 from agentlib.stocks.markets.jumps import Doubt
 from agentlib.stocks.portfolio import Portfolio, portfolio
 
-TABS = ["Report", "Charts", "Comparison", "Portfolio", "Steps"]
+TABS = ["Report", "Charts", "Accounts", "Comparison", "Portfolio", "Steps"]
 STALE = "These results are for the form as it was. Press Analyse to bring them up to date."
 
 
@@ -210,18 +211,22 @@ class Explorer(View):
         report, years = self._report, self.form.period.value
         if tab == "Report":
             view = views.ReportView(report, assumptions=self.assumptions[report])
-            return view.parts([charts.growth_chart(report.evidence, years)], steps=False)
+            growth = overview.fitted(partial(charts.growth_chart, report.evidence, years))
+            return view.parts([growth], more=False)
         if tab == "Charts":
-            return charts.all_charts(report.evidence, years)
+            return [overview.fitted(each) for each in charts.price_charts(report.evidence, years)]
+        if tab == "Accounts":
+            if not (record := list(record_panels(report.evidence))):
+                return [note("There are no accounts or dividends on record.")]
+            pictures = map(overview.fitted, charts.record_charts(report.evidence))
+            return [views.panels_view(record), *pictures]
         if tab == "Steps":
             return [*views.steps_views(report), *(RunView(each.run) for each in report.follow_ups)]
         if len(self.reports) == 1:
             return [note("Type two or more tickers, with commas between, and press Analyse.")]
         if tab == "Comparison":
-            return overview.comparison_views(self.reports, years)
-        if isinstance(mix := self._mix(), str):
-            return [note(mix, "problem", "No portfolio")]
-        return overview.portfolio_views(self.reports, mix)
+            return overview.comparison_views(self.watchlist.rows, years)
+        return overview.portfolio_views(self.reports, self._mix())
 
     def _mix(self) -> Portfolio | str:
         """The portfolio, or why there is none."""

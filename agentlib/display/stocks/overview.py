@@ -1,53 +1,44 @@
 """Views of several stocks at once: the watchlist, the comparison and the portfolio."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from math import ceil
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
-from agentlib.display.html import Templates, plain, stylesheet
-from agentlib.display.stocks import charts, outline, watchlist
+from agentlib.display.html import stylesheet
+from agentlib.display.stocks import charts, outline, views
 from agentlib.display.stocks.watchlist import Watchlist
-from agentlib.display.view import Static, View
+from agentlib.display.view import View, note
 from agentlib.stocks.advice.report import Report
-from agentlib.stocks.compare import compare
+from agentlib.stocks.compare import compare, some
 from agentlib.stocks.portfolio import Portfolio
 
-HERE = Path(__file__).parent
+ACROSS, MOST_COMPARED = 6, 30  # Tickers in one table, and in all the tables of a comparison.
 
-
-@cache
-def _templates() -> Templates:
-    templates = Templates(HERE / "templates")
-    templates.env.globals.update(outline=outline, watchlist=watchlist, blocks=blocks)
-    return templates
-
-
-def draw(macro: str, text: str, *args: Any) -> View:
-    return Static(_templates().macro("overview.html", macro, *args), plain(text))
+draw = partial(views.draw, template="overview.html")
 
 
 @cache
 def layout() -> Markup:
     """The rules that cannot be copied inline: those for narrow screens, and for sorting."""
-    return Markup("<style>{}</style>").format(Markup(stylesheet(HERE / "layout.css")))
+    rules = stylesheet(Path(__file__).with_name("layout.css"))
+    return Markup("<style>{}</style>").format(Markup(rules))
 
 
-def blocks(table: pd.DataFrame, most: int) -> list[pd.DataFrame]:
-    """A table as several of about equal width, so that no column is off the screen."""
-    width = ceil(len(table.columns) / ceil(len(table.columns) / most))
-    return [table.iloc[:, at : at + width] for at in range(0, len(table.columns), width)]
+def fitted(chart: Callable[..., View]) -> View:
+    """A chart in two widths, of which the screen shows the one that fits."""
+    wide = chart(narrow=False)
+    return draw("either", wide, chart(narrow=True), text=wide.text())
 
 
 def datelines(reports: Sequence[Report]) -> str:
     """Their days and sources, each given once, and the earliest time of fetching."""
     evidences = [report.evidence for report in reports]
-    days = ", ".join(sorted({str(each.as_of) for each in evidences}))
-    parts = [f"As of {days}", ", ".join(dict.fromkeys(each.source for each in evidences))]
+    days = some(sorted({str(each.as_of) for each in evidences}))
+    parts = [f"As of {days}", some(dict.fromkeys(each.source for each in evidences), most=3)]
     if times := [each.fetched for each in evidences if each.fetched]:
         parts.append(f"fetched {min(times):%Y-%m-%d %H:%M} UTC")
     return " · ".join(parts)
@@ -56,29 +47,36 @@ def datelines(reports: Sequence[Report]) -> str:
 def watchlist_view(table: Watchlist, links: dict[str, str] | None = None) -> View:
     """With `links`, from each ticker to its report, it is for a page, and sorts by itself."""
     text = "\n".join([table.shown.to_string(), *table.missed])
-    return draw("watching", text, table, datelines(table.reports), links)
+    return draw("watching", table, datelines(table.reports), links, text=text)
 
 
-def comparison_views(reports: Sequence[Report], years: int = 1, page: bool = False) -> list[View]:
-    found = compare([report.evidence for report in reports], years)
-    credit = datelines(reports)
-    table = draw("comparison", found.shown.to_string(), credit, found)
-    return [table, _lines(found.growth, credit, None, page)] if len(found.growth) > 1 else [table]
+def comparison_views(reports: Sequence[Report], years: int = 1) -> list[View]:
+    found, credit = compare([report.evidence for report in reports], years), datelines(reports)
+    shown, notes = found.shown.iloc[:, :MOST_COMPARED], found.notes
+    if len(reports) > MOST_COMPARED:
+        notes = [f"The tables hold the first {MOST_COMPARED}. The CSV has them all.", *notes]
+    table = draw("comparison", credit, notes, _blocks(shown), text=shown.to_string())
+    if len(found.growth) < 2:
+        return [table]
+    return [table, fitted(partial(charts.returns_chart, found.growth, credit))]
 
 
-def portfolio_views(reports: Sequence[Report], mix: Portfolio, page: bool = False) -> list[View]:
+def portfolio_views(reports: Sequence[Report], mix: Portfolio | str) -> list[View]:
+    """`mix` can be the reason why there is no portfolio."""
+    if isinstance(mix, str):
+        return [note(mix, "problem", "No portfolio")]
     lines, credit = mix.growth.to_frame("Portfolio"), datelines(reports)
     if mix.benchmark is not None:
         lines[mix.benchmark_name] = mix.benchmark
     text = " ".join(finding.text for finding in mix.findings)
     return [
-        draw("portfolio", text, mix, credit, outline.portfolio_tables(mix)),
-        _lines(lines, credit, mix.benchmark_name, page),
+        draw("portfolio", mix, credit, outline.portfolio_tables(mix), text=text),
+        fitted(partial(charts.returns_chart, lines, credit, mix.benchmark_name)),
     ]
 
 
-def _lines(growth: pd.DataFrame, credit: str, benchmark: str | None, page: bool) -> View:
-    wide = charts.lines_chart(growth, credit, benchmark)
-    if not page:
-        return wide
-    return draw("either", wide.text(), wide, charts.lines_chart(growth, credit, benchmark, True))
+def _blocks(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """A table as several of about equal width, so that no column is off the screen."""
+    columns = len(table.columns)
+    width = ceil(columns / ceil(columns / ACROSS))
+    return [table.iloc[:, at : at + width] for at in range(0, columns, width)]

@@ -1,4 +1,4 @@
-"""A report's three panels: what the price assumes, the trends, and the peers."""
+"""A report's tables: what the price assumes, the peers, the accounts and the dividends."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,34 +9,69 @@ from agentlib.stocks.advice.report import Report
 from agentlib.stocks.analysis import dcf
 from agentlib.stocks.analysis.evidence import Evidence
 from agentlib.stocks.analysis.metrics import METRICS, show
-from agentlib.stocks.wording import count, percent
+from agentlib.stocks.markets.records import Filing, Statement
+from agentlib.stocks.wording import count, money, percent
 
 PRICE = "What the price assumes"
+TRANSCRIBED = "transcribed by a model"
+LINES = {
+    "revenue": "Revenue",
+    "gross_profit": "Gross profit",
+    "operating_income": "Operating income",
+    "net_income": "Net income",
+    "operating_cash_flow": "Operating cash flow",
+    "capital_expenditure": "Capital spending",
+    "free_cash_flow": "Free cash flow",
+    "equity": "Equity",
+    "debt": "Debt",
+    "shares": "Shares",
+    "eps": "Earnings per share",
+    "gross_margin": "Gross margin",
+    "operating_margin": "Operating margin",
+    "profit_margin": "Profit margin",
+}
+WORKED_OUT_FROM = {
+    "free_cash_flow": ["operating_cash_flow", "capital_expenditure"],
+    "gross_margin": ["gross_profit", "revenue"],
+    "operating_margin": ["operating_income", "revenue"],
+    "profit_margin": ["net_income", "revenue"],
+}
 
 
 class Panel(NamedTuple):
-    """`marked` is the row and column of a cell to pick out."""
+    """`marked` is the row and column of a cell to pick out. `sources` has each cell's origin."""
 
     title: str
     lead: str
     table: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
     marked: tuple[int, int] | None = None
+    sources: list[list[list[Filing | str]]] | None = None
 
     def rows(self) -> list[tuple[str, str]]:
         """The panel as labelled lines of text."""
         rows = [("", self.lead)] if self.lead else []
-        for label, cells in [] if self.table is None else self.table.iterrows():
-            rows.append(("", f"{label}. {'; '.join(f'{k}: {v}' for k, v in cells.items())}"))
+        if self.table is not None:
+            for label, cells in self.table.iterrows():
+                figures = "; ".join(f"{column}: {cell}" for column, cell in cells.items())
+                rows.append(("", f"{label}. {figures}"))
         return rows + [("Note", note) for note in self.notes]
 
 
 def panels(report: Report) -> Iterator[Panel]:
     yield price_panel(report.evidence)
-    if report.evidence.trends:
-        yield trends_panel(report.evidence)
     if report.peers.companies or report.peers.notes:
         yield peers_panel(report)
+
+
+def record_panels(evidence: Evidence) -> Iterator[Panel]:
+    if evidence.statements:
+        yield accounts_panel(evidence)
+    if evidence.trends:
+        changes = {trend.label: trend.change for trend in evidence.trends.values()}
+        yield Panel("Trends", "", pd.DataFrame({"Change": changes}))
+    if evidence.dividends:
+        yield dividends_panel(evidence)
 
 
 def price_panel(
@@ -81,12 +116,80 @@ def _past_growth(evidence: Evidence) -> str:
     return f"Its own record: {', and '.join(past)}." if past else ""
 
 
-def trends_panel(evidence: Evidence) -> Panel:
-    trends = evidence.trends.values()
-    ends = sorted({end for trend in trends for end in trend.shown})
-    rows = {t.label: [*(t.shown.get(end, "–") for end in ends), t.change] for t in trends}
-    table = pd.DataFrame.from_dict(rows, orient="index", columns=[*map(str, ends), "Change"])
-    return Panel("Trends", "", table, ("Each column is the fiscal year that ended on that day.",))
+def accounts_panel(evidence: Evidence) -> Panel:
+    years = evidence.statements
+    scale, unit = scale_of(evidence)
+    rows, sources = {}, []
+    for name, label in LINES.items():
+        if name in WORKED_OUT_FROM:
+            known = evidence.trends[name].values if name in evidence.trends else {}
+            values = [known.get(year.end) for year in years]
+        else:
+            values = [getattr(year, name) for year in years]
+        if any(value is not None for value in values):
+            rows[label] = [_figure(name, value, scale) for value in values]
+            lines = WORKED_OUT_FROM.get(name, [name])
+            sources.append(
+                [
+                    [] if value is None else _sources(year, lines, evidence)
+                    for year, value in zip(years, values, strict=True)
+                ]
+            )
+    table = pd.DataFrame(rows, index=[f"{year.end:%Y-%m}" for year in years]).T
+    lead = f"In {unit}, for the fiscal year that ended in each month."
+    note = (
+        f"Shares are in {unit.split()[0]} too, but earnings per share are not. Free cash flow is "
+        "operating cash flow less capital spending. A dash is not on record."
+    )
+    return _starred(Panel("Accounts", lead, table, (note,), sources=sources))
+
+
+def dividends_panel(evidence: Evidence) -> Panel:
+    paid = evidence.dividends
+    amounts = [money(each.per_share, None) for each in paid]
+    table = pd.DataFrame([amounts], ["Per share"], [f"{each.end:%Y-%m}" for each in paid])
+    currency = f", in {paid[-1].currency}" if paid[-1].currency else ""
+    lead = f"What one share got in the year that ended in each month{currency}."
+    sources = [[each.filing or each.source] for each in paid]
+    return _starred(Panel("Dividends", lead, table, sources=[sources]))
+
+
+def _starred(panel: Panel) -> Panel:
+    """Marks the figures that a model copied, so that nobody has to open one to learn that."""
+    assert panel.table is not None and panel.sources is not None
+    stars = [["*" if TRANSCRIBED in str(cell) else "" for cell in row] for row in panel.sources]
+    if not any("*" in row for row in stars):
+        return panel
+    note = f"* This figure was {TRANSCRIBED}, and no person has checked it."
+    return panel._replace(
+        table=panel.table + pd.DataFrame(stars, panel.table.index, panel.table.columns),
+        notes=(*panel.notes, note),
+    )
+
+
+def scale_of(evidence: Evidence) -> tuple[float, str]:
+    """What to divide the accounts by, and that in words."""
+    largest = max(abs(year.revenue or year.net_income or 0) for year in evidence.statements)
+    scale, word = (1e9, "billions") if largest >= 1e10 else (1e6, "millions")
+    currency = evidence.statement_currency
+    return scale, f"{word} of {currency}" if currency else word
+
+
+def _figure(name: str, value: float | None, scale: float) -> str:
+    if value is None:
+        return "–"
+    if name.endswith("margin"):
+        return percent(value)
+    if name == "eps":
+        return f"{value:z,.2f}"
+    value /= scale
+    return f"{value:z,.{2 if abs(value) < 100 else 1}f}"
+
+
+def _sources(year: Statement, lines: list[str], evidence: Evidence) -> list[Filing | str]:
+    filings: list[Filing | str] = [year.filings[line] for line in lines if line in year.filings]
+    unnamed = f"{evidence.source}, which names no filing. The year ended on {year.end}"
+    return list(dict.fromkeys(filings)) or [unnamed]
 
 
 def peers_panel(report: Report) -> Panel:

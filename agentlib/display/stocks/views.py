@@ -11,13 +11,14 @@ from markupsafe import Markup
 from agentlib.display.choices import Stack
 from agentlib.display.html import Templates, plain
 from agentlib.display.runs import RunView
-from agentlib.display.stocks import charts, outline
+from agentlib.display.stocks import charts, outline, watchlist
 from agentlib.display.stocks.answers import opinion_html
-from agentlib.display.stocks.panels import Panel, panels
+from agentlib.display.stocks.panels import Panel, panels, record_panels
 from agentlib.display.view import Static, View, note
 from agentlib.stocks.advice.report import DISCLAIMER, IN_SUMMARY, Report
 from agentlib.stocks.analysis.evidence import Evidence, Finding
 from agentlib.stocks.analysis.metrics import METRICS, show
+from agentlib.stocks.compare import unsettled
 
 TILES = ["price", "return_1y", "benchmark_return_1y", "volatility_1y", "pe", "revenue_growth"]
 
@@ -25,12 +26,13 @@ TILES = ["price", "return_1y", "benchmark_return_1y", "volatility_1y", "pe", "re
 @cache
 def _templates() -> Templates:
     templates = Templates(Path(__file__).with_name("templates"))
-    templates.env.globals.update(outline=outline, top=IN_SUMMARY, opinion_html=opinion_html)
+    templates.env.globals.update(outline=outline, watchlist=watchlist, unsettled=unsettled)
+    templates.env.globals.update(top=IN_SUMMARY, opinion_html=opinion_html)
     return templates
 
 
-def _draw(macro: str, text: str, *args: Any) -> View:
-    return Static(_templates().macro("report.html", macro, *args), plain(text))
+def draw(macro: str, *args: Any, text: str = "", template: str = "report.html") -> View:
+    return Static(_templates().macro(template, macro, *args), plain(text))
 
 
 @dataclass(repr=False)
@@ -42,19 +44,21 @@ class ReportView(View):
     years: int = 1
     assumptions: View | None = None  # With sliders, in place of the panel on the price.
 
-    def parts(self, pictures: Iterable[View] = (), steps: bool = True) -> list[View]:
+    def parts(self, pictures: Iterable[View] = (), more: bool = True) -> list[View]:
+        """Without `more`, it leaves out what the explorer has other tabs for."""
         report = self.report
-        detail = "" if self.brief else outline.as_text(outline.detail(report))
-        return [
-            _draw(
-                "opening", outline.as_text(outline.opening(report)), report, _tiles(report.evidence)
-            ),
-            *pictures,
-            *([] if self.brief else self._panels()),
-            _draw("detail", detail, report, self.brief),
-            *(steps_views(report) if steps and report.run and not self.brief else []),
-            disclaimer(),
-        ]
+        summary = outline.as_text(outline.opening(report))
+        parts = [draw("opening", report, _tiles(report.evidence), text=summary), *pictures]
+        if self.brief:
+            return [*parts, draw("detail", report, True), disclaimer()]
+        price, *peers = panels(report)
+        parts.append(self.assumptions or panels_view([price]))
+        if tables := [*peers, *(record_panels(report.evidence) if more else [])]:
+            parts.append(panels_view(tables))
+        parts.append(draw("detail", report, False, text=outline.as_text(outline.detail(report))))
+        if more and report.run:
+            parts += steps_views(report)
+        return [*parts, disclaimer()]
 
     def html(self) -> Markup:
         """No pictures, whose pixels differ from one machine to the next."""
@@ -71,12 +75,6 @@ class ReportView(View):
         from IPython.display import display
 
         display(*self.parts(self._pictures()))  # type: ignore[no-untyped-call]
-
-    def _panels(self) -> list[View]:
-        price, *others = panels(self.report)
-        if self.assumptions is None:
-            return [panels_view([price, *others])]
-        return [self.assumptions, *([panels_view(others)] if others else [])]
 
     def _pictures(self) -> list[View]:
         return [charts.growth_chart(self.report.evidence, self.years)]
@@ -97,7 +95,7 @@ def _tiles(evidence: Evidence) -> dict[str, str]:
 
 
 def disclaimer() -> View:
-    return _draw("disclaimer", DISCLAIMER, DISCLAIMER)
+    return draw("disclaimer", DISCLAIMER, text=DISCLAIMER)
 
 
 def findings_view(evidence: Evidence, findings: Iterable[Finding] | None = None) -> View:
@@ -105,16 +103,16 @@ def findings_view(evidence: Evidence, findings: Iterable[Finding] | None = None)
     found = list(evidence.findings if findings is None else findings)
     title = f"{evidence.name} ({evidence.ticker}) · {evidence.as_of} · {evidence.source}"
     text = outline.as_text([outline.Section(title, outline.finding_rows(found))])
-    return _draw("some_findings", text, title, found)
+    return draw("some_findings", title, found, text=text)
 
 
 def panels_view(shown: Iterable[Panel]) -> View:
     shown = list(shown)
     text = outline.as_text(outline.Section(each.title, each.rows()) for each in shown)
-    return Static(_templates().macro("panels.html", "card", shown), text)
+    return draw("panels", shown, text=text)
 
 
 def steps_views(report: Report) -> list[View]:
     if report.run is None:
         return [note(f"The agent took no steps. {report.no_opinion}")]
-    return [_draw("steps_heading", "The agent's steps"), RunView(report.run)]
+    return [draw("steps_heading", text="The agent's steps"), RunView(report.run)]

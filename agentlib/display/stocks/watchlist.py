@@ -13,7 +13,7 @@ import pandas as pd
 from agentlib.errors import FileError, UsageError
 from agentlib.stocks.advice.report import Report
 from agentlib.stocks.analysis.metrics import METRICS, show
-from agentlib.stocks.compare import differences, price_label
+from agentlib.stocks.compare import differences, price_label, some, unsettled
 
 # Short headings for the figures that the table shows. The CSV holds every figure.
 FIGURES = {
@@ -61,7 +61,7 @@ class Watchlist:
         return {
             name: heading
             for name, heading in headings.items()
-            if any(cell(report, name).value is not None for report in self.reports)
+            if any(cell(report, name).text != "–" for report in self.reports)
         }
 
     @property
@@ -83,16 +83,17 @@ class Watchlist:
     @property
     def notes(self) -> list[str]:
         """Every report's notes, each given once with the tickers that it is about."""
-        about: dict[str, list[str]] = {}
+        about: dict[tuple[str, ...], list[str]] = {}  # By the text before and after the ticker.
         for report in self.reports:
             ticker = report.evidence.ticker
             for note in report.notes:
-                pattern = re.sub(rf"(?<!\S){re.escape(ticker)}(?=[ :])", "\0", note, count=1)
-                about.setdefault(pattern, []).append(ticker)
+                around = re.split(rf"(?<!\S){re.escape(ticker)}(?=[ :])", note, maxsplit=1)
+                about.setdefault(tuple(around), []).append(ticker)
         notes = []
-        for pattern, tickers in about.items():
-            named = "\0" in pattern or len(tickers) == len(self.reports)
-            notes.append((pattern if named else f"\0: {pattern}").replace("\0", ", ".join(tickers)))
+        for around, tickers in about.items():
+            note = some(tickers).join(around)
+            is_clear = len(around) == 2 or len(tickers) == len(self.reports)
+            notes.append(note if is_clear else f"{some(tickers)}: {note}")
         unlike = differences([report.evidence for report in self.reports])
         return notes + [note for note in unlike if "fiscal" not in note]
 
@@ -129,7 +130,10 @@ def cell(report: Report, column: str) -> Cell:
     if column == "ticker":
         return Cell(evidence.ticker, evidence.ticker)
     if column == "groups":
-        pro, con = _groups(report)
+        if unsettled(evidence):
+            return Cell("no score", None)
+        leanings = list(report.leanings.values())
+        pro, con = leanings.count("for"), leanings.count("against")
         return Cell(f"▲{pro} ▼{con}", pro - con)
     if column == "verdict":
         verdict = report.verdict
@@ -138,11 +142,6 @@ def cell(report: Report, column: str) -> Cell:
         return Cell("–", None)
     about = "≈" if "approximately" in figure.text else ""
     return Cell(about + show(column, figure.value, evidence.currency), figure.value)
-
-
-def _groups(report: Report) -> tuple[int, int]:
-    leanings = list(report.leanings.values())
-    return leanings.count("for"), leanings.count("against")
 
 
 def _record(report: Report) -> dict[str, Any]:

@@ -11,7 +11,9 @@ from agentlib.stocks.advice.report import Report
 from agentlib.stocks.analysis.market import Market
 from agentlib.stocks.markets.records import MarketError
 
-MOST_TICKERS = 25
+MOST_TICKERS = 500
+MOST_MEMOS = 25  # A longer list gets the evidence alone, with no peers but those that are named.
+LONG_LIST = f"With more than {MOST_MEMOS} tickers, the model is asked only about those you pick."
 
 
 def advise_each(
@@ -20,6 +22,8 @@ def advise_each(
     """A report for each ticker that has one, and a sentence for each that has not."""
     if not 0 < len(tickers) <= MOST_TICKERS:
         raise UsageError(f"Give from 1 to {MOST_TICKERS} tickers or company names.")
+    if is_long := len(tickers) > MOST_MEMOS:
+        model, options["peers"] = None, options.get("peers") or []
     reports: dict[str, Report] = {}
     problems = []
     for text in dict.fromkeys(tickers):
@@ -30,6 +34,8 @@ def advise_each(
                 raise
             problems.append(f"No report on {text:.40}: {error}")
             continue
+        if is_long:
+            report.no_opinion = LONG_LIST
         reports.setdefault(report.evidence.ticker, report)
         if report.stop_reason == "interrupted":
             model = None

@@ -65,9 +65,9 @@ def excess_return(view: View) -> Figure:
     own, index, benchmark = _with_benchmark(view)
     mine, theirs = series.total_return(own), series.total_return(index)
     name = benchmark.security.profile.name
-    verb = (
-        "roughly matched" if abs(mine - theirs) < 0.02 else "beat" if mine > theirs else "trailed"
-    )
+    verb = "beat" if mine > theirs else "trailed"
+    if abs(mine - theirs) < 0.02:
+        verb = "roughly matched"
     opening, caveat = "It", ""
     if view.with_dividends and not benchmark.with_dividends:
         opening = "With dividends, it"
@@ -168,10 +168,7 @@ def _with_benchmark(view: View) -> tuple["pd.Series[float]", "pd.Series[float]",
     series.refuse_doubt(view.benchmark.prices, first_day(year))
     both = series.shared(year, view.benchmark.prices)
     own, index = both[0], both[1]
-    if (
-        both.empty
-        or (last_day(year) - first_day(year) - (last_day(own) - first_day(own))).days > 10
-    ):
+    if both.empty or series.length(year) - series.length(own) > 10:
         raise Absent("The benchmark's prices do not cover the same year.")
     return own, index, view.benchmark
 

@@ -20,6 +20,11 @@ def last_day(prices: "pd.Series[float]") -> date:
     return pd.DatetimeIndex(prices.index)[-1].date()
 
 
+def length(prices: "pd.Series[float]") -> int:
+    """The days from the first close to the last."""
+    return (last_day(prices) - first_day(prices)).days
+
+
 def current(prices: "pd.Series[float]", day: date) -> "pd.Series[float]":
     if prices.empty:
         raise Absent("There is no price history.")
@@ -72,8 +77,7 @@ def daily(prices: "pd.Series[float]") -> "pd.Series[float]":
 
 def days_a_year(prices: "pd.Series[float]") -> int:
     """365 for what trades all week, as crypto does, and otherwise 252."""
-    days = (last_day(prices) - first_day(prices)).days + 1
-    return 365 if len(prices) / days > 0.9 else 252
+    return 365 if len(prices) / (length(prices) + 1) > 0.9 else 252
 
 
 def total_return(prices: "pd.Series[float]") -> float:

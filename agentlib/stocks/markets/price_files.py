@@ -112,15 +112,14 @@ def _security(text: str, path: Path, ticker: str) -> Security:
     if not lines:
         raise FileError(f"{path} has no row with both a close and an adjusted close.")
     currency, unit = _currency(table, path)
-    source = one_line(path.name)
-    notes = [f"These are your own prices, from {source}: no statements, so no valuation."]
+    notes = ["These are your own prices: no statements, so no valuation."]
     if skipped := len(table.columns["date"].keys() - lines):
         notes.append(f"Left out because they have no price: {count(skipped, 'row')}.")
     return Security(
         ticker=ticker,
         profile=Profile(name=ticker, currency=currency),
         history=_history(table, lines, unit),
-        source=source,
+        source=one_line(path.name),
         notes=notes,
     )
 

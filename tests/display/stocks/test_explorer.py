@@ -124,7 +124,7 @@ def test_cancel_returns_at_once_and_the_late_result_is_dropped(explorer, monkeyp
         return evidence(text, as_of)
 
     async def use():
-        explorer.form.tickers.value = "AMD, GE"
+        explorer.form.tickers.value = "BBY, GE"
         before = set(threading.enumerate())
         press(explorer.root, "Analyse")
         began.wait()
@@ -137,7 +137,7 @@ def test_cancel_returns_at_once_and_the_late_result_is_dropped(explorer, monkeyp
 
     monkeypatch.setattr(market, "evidence", slow)
     asyncio.run(use())
-    assert asked == ["AMD"] and list(explorer.metrics) == ["AAPL", "KO"]
+    assert asked == ["BBY"] and list(explorer.metrics) == ["AAPL", "KO"]
 
 
 def test_a_missing_ticker_leaves_the_reports_but_no_portfolio(explorer):
