@@ -1,6 +1,7 @@
 """Write SmolLM2-135M-Instruct (Hugging Face, Apache-2.0) as a GGUF file, for tests of the runtime.
 
 llama.cpp's own converter needs PyTorch. This one knows a single model, and needs only NumPy.
+Beside FILE.gguf it writes FILE-adapter.gguf, a LoRA adapter of random numbers.
 """
 
 import hashlib
@@ -79,11 +80,25 @@ def add_tensors(writer, config):
         )
 
 
-def main(path):
+def add_adapter(writer, config):
+    """It teaches nothing, but changes the replies enough for a test to see that it is in use."""
+    writer.add_type("adapter")
+    writer.add_string("adapter.type", "lora")
+    writer.add_float32("adapter.lora.alpha", 4)
+    random, width = np.random.default_rng(0), config["hidden_size"]
+    for layer in range(config["num_hidden_layers"]):
+        for half, shape in (("a", (4, width)), ("b", (width, 4))):
+            values = random.normal(0, 0.5, shape).astype("float32")
+            writer.add_tensor(f"blk.{layer}.attn_output.weight.lora_{half}", values)
+
+
+def write(path, *parts):
+    if path.exists():
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft, config = path.with_suffix(".part"), json.loads(fetch("config.json"))
     writer = gguf.GGUFWriter(draft, "llama")
-    for add in (add_shape, add_tokenizer, add_tensors):
+    for add in parts:
         add(writer, config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -92,5 +107,7 @@ def main(path):
     draft.replace(path)
 
 
-if __name__ == "__main__" and not Path(sys.argv[1]).exists():
-    main(Path(sys.argv[1]))
+if __name__ == "__main__":
+    model = Path(sys.argv[1])
+    write(model, add_shape, add_tokenizer, add_tensors)
+    write(model.with_stem(f"{model.stem}-adapter"), add_adapter)

@@ -39,11 +39,18 @@ def status() -> None:
 
 
 @app.command()
-def stop() -> None:
+def stop(
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Also delete the prompts that are stored on disk.")
+    ] = False,
+) -> None:
     """Unload the model now, even in the middle of a reply. The next request loads it again."""
     from agentlib.models.local import server
 
     _print("\n".join(f"Unloaded {each.weights}." for each in server.stop()) or "Nothing is loaded.")
+    if forget:
+        server.forget_prompts()
+        _print("The stored prompts are deleted.")
 
 
 def _print(text: str) -> None:

@@ -10,7 +10,7 @@ from importlib import import_module, metadata
 
 from agentlib.errors import AgentError
 from agentlib.models import get_model, recordings
-from agentlib.models.local import install, server, weights
+from agentlib.models.local import install, runtime, weights
 from agentlib.models.providers.failures import Reported, explain, redact
 from agentlib.models.providers.live import Live
 from agentlib.models.replay import Replay
@@ -22,7 +22,7 @@ REINSTALL = (
     "with --force-reinstall."
 )
 WIDGETS = "@jupyter-widgets/jupyterlab-manager"
-PATIENCE = 120  # Seconds for a kernel to start, on a slow laptop with a virus scanner.
+KERNEL_TIMEOUT = 120  # Seconds for a kernel to start, on a slow laptop with a virus scanner.
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def check_kernel() -> str:
         raise AgentError(f"Jupyter has no Python kernel. {cure}")
     cure += f"\nIf that is not enough, move away the kernel in {where}."
     try:
-        manager, client = start_new_kernel(PATIENCE, "python3", stderr=subprocess.DEVNULL)
+        manager, client = start_new_kernel(KERNEL_TIMEOUT, "python3", stderr=subprocess.DEVNULL)
     except (OSError, RuntimeError):
         raise AgentError(
             f"The kernel does not start. A firewall must let Python listen on 127.0.0.1. {cure}"
@@ -103,7 +103,7 @@ def check_kernel() -> str:
         reply = client.execute_interactive(
             f"import sys; assert sys.prefix == {sys.prefix!r}; import agentlib, ipywidgets",
             store_history=False,
-            timeout=PATIENCE,
+            timeout=KERNEL_TIMEOUT,
             output_hook=lambda message: None,
         )["content"]
     finally:
@@ -166,18 +166,20 @@ def check_home() -> str:
 
 
 def check_local() -> str:
-    """The course runs without it, so only a damaged file is a failure."""
+    """The course runs without it, so it can fail only once it has been downloaded."""
     if not install.ready():
         return f"not set up, and optional. {install.describe()}"
     weights.check_hash()
+    if problem := runtime.problem():
+        raise AgentError(problem)
     return f"{weights.path()} is whole, and runs on xllamacpp {_version('xllamacpp')}"
 
 
 def check_model(spec: str) -> str:
     kind, _, file = (spec or settings.setting("AGENTLIB_MODEL")).partition(":")
     if kind.strip().lower() == "local":
-        if not server.installed():
-            raise AgentError(server.NO_RUNTIME)
+        if problem := runtime.problem():
+            raise AgentError(problem)
         if file.strip() in ("", weights.NAME) and not install.ready():  # Or get_model would ask.
             raise AgentError(install.describe())
         return f"{get_model(spec or None).name}, which loads at its first request"

@@ -6,20 +6,20 @@ from pathlib import Path
 import psutil
 
 from agentlib.errors import AgentError, ModelError
-from agentlib.models.local import server, weights
+from agentlib.models.local import runtime, weights
 
 LEAST_MEMORY = 3.7e9  # What a computer that was sold with 4 GB reports.
 
 
 def ready() -> bool:
     """Whether `get_model("local")` would work without a download."""
-    return server.installed() and weights.path().is_file()
+    return runtime.installed() and weights.path().is_file()
 
 
 def obstacle() -> str:
     """Why this computer cannot have the local model, or '' if it can."""
-    if not server.installed():
-        return server.NO_RUNTIME
+    if problem := runtime.problem():
+        return problem
     if (memory := psutil.virtual_memory().total) < LEAST_MEMORY:
         return (
             f"The local model needs about 4 GB of memory, and this computer has {memory / 1e9:.1f}"
@@ -43,7 +43,7 @@ def offer() -> str:
 
 def describe() -> str:
     if ready():
-        return f"The local model is in {weights.path()}."
+        return f"The local model is in {weights.path()}. {runtime.problem()}".strip()
     return obstacle() or f"{offer()} `agentlib local download` gets it."
 
 

@@ -4,22 +4,22 @@ import hashlib
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from agentlib.errors import ModelError, UsageError
+from agentlib.errors import ModelError, check_options
 from agentlib.messages import Reply, Request
 from agentlib.models.local import weights
+from agentlib.models.local.adapter import Adapter, default_adapter
 from agentlib.models.local.install import ask_and_download
-from agentlib.models.local.serve import busy
 from agentlib.models.local.server import Server
+from agentlib.models.local.slots import busy, select
 from agentlib.models.providers.address import Address
 from agentlib.models.providers.chat import Compatible
 from agentlib.models.providers.failures import TOO_LONG
 from agentlib.models.providers.live import Json
 
-OPTIONS = ("thinking", "temperature", "extra_body", "max_tokens", "timeout")
+OPTIONS = ("adapter", "thinking", "temperature", "extra_body", "max_tokens", "timeout")
 OUTGROWN = (
     "The conversation is too long for the local model's context, which is at most {:,} tokens for "
     "all the requests that run at once. Nothing was cut. Use a smaller memory window or shorter "
@@ -36,20 +36,21 @@ class Local(Compatible):
     timeout = 900  # Reading a long prompt on two cores takes minutes.
 
     def __init__(self, file: str = "", **options: Any) -> None:
-        if unknown := options.keys() - set(OPTIONS):
-            raise UsageError(
-                f"The local model has no option {min(unknown)}. It takes {', '.join(OPTIONS)}."
-            )
+        check_options("The local model", options, OPTIONS)
         self.ours = file in ("", weights.NAME)
         if self.ours and not weights.path().is_file():
             ask_and_download()
         self.file = weights.path() if self.ours else Path(file).expanduser().absolute()
         weights.check_format(self.file)
+        adapter = options.pop("adapter", default_adapter(self.file))
+        self.adapter = None if adapter is None else Adapter.open(adapter)
         given = {name: value for name, value in options.items() if value is not None}
         options = {"thinking": False, "temperature": 0, **given}
         self.max_tokens = 4096 if options["thinking"] else 1024
         # The real address is known once the server is up.
         super().__init__(self.file.stem, base_url="http://127.0.0.1", max_retries=0, **options)
+        if self.adapter:
+            self.name += f"+{self.adapter}"
 
     @property
     def settings(self) -> Json:
@@ -64,20 +65,31 @@ class Local(Compatible):
             body["stop"] = ["<tool_response>"]
         return body
 
-    def complete(self, request: Request) -> Reply:
-        """Always by a stream, since closing one is what stops the server writing."""
-        *_, reply = self.stream(request)
-        assert isinstance(reply, Reply)
-        return reply
+    def endpoint(self) -> tuple[str, str, Json]:
+        """For any OpenAI client: `base_url`, `api_key`, and the `extra_body` for this adapter."""
+        server = Server(self.file)
+        # A copy that was damaged on a USB stick may load, and write nonsense.
+        if self.ours and server.find() is None:
+            weights.check_hash()
+        running = server.start(self.adapter)
+        selection = select(self.adapter.digest if self.adapter else "base", server.adapters())
+        return f"{running.url}/v1", running.secret, selection
+
+    def open_stream(self, body: Json) -> Any:
+        # With reports of progress, Stop is noticed even while a long prompt is being read.
+        body["extra_body"] = {"return_progress": True, **self._selection, **body["extra_body"]}
+        return super().open_stream(body)
 
     def stream(self, request: Request) -> Iterator[str | Reply]:
-        server = self._connect()
+        server = Server(self.file)
+        url, secret, self._selection = self.endpoint()
+        if (url, secret) != (self.address.url, self.address.key):
+            self.address = Address(url, secret, "the local server's secret")
+            vars(self).pop("_client", None)
         try:
             for piece in super().stream(request):
                 if isinstance(piece, Reply):
                     server.find()  # The idle time counts from the end of the reply.
-                    if piece.stop == "length" and piece.usage.output < self._limit():
-                        raise ModelError("The context size ended the reply.")
                 yield piece
         except ModelError as error:
             if re.search(TOO_LONG, str(error), re.IGNORECASE):
@@ -87,28 +99,17 @@ class Local(Compatible):
             raise
 
     def read(self, response: Json, request: Request) -> Reply:
+        reply = super().read(response, request)
+        limit = self.extra_body.get("max_tokens") or self.max_tokens or 0
+        turn_is_over = request.until and request.until(reply.text)
         if "usage" not in response:  # We hung up before the last chunk.
             self._let_the_server_notice()
-        return super().read(response, request)
+        elif reply.stop == "length" and reply.usage.output < limit and not turn_is_over:
+            raise ModelError("The context size ended the reply.")
+        return reply
 
     def _let_the_server_notice(self) -> None:
         """Until it does, the prompt's cache is in use, and the next step would be read afresh."""
-        running, deadline = Server(self.file).find(), time.monotonic() + 2
-        with suppress(OSError):  # The reply is whole, even if the server has gone.
-            while running and busy(running.url, running.secret) and time.monotonic() < deadline:
-                time.sleep(0.05)
-
-    def _connect(self) -> Server:
-        server = Server(self.file)
-        if (running := server.find()) is None:
-            if self.ours:  # A copy that was damaged on a USB stick may load, and write nonsense.
-                weights.check_hash()
-            running = server.start()
-        address = Address(f"{running.url}/v1", running.secret, "the local server's secret")
-        if address != self.address:
-            self.address = address
-            vars(self).pop("_client", None)
-        return server
-
-    def _limit(self) -> int:
-        return int(self.extra_body.get("max_tokens") or self.max_tokens or 0)
+        url, deadline = self.address.url.removesuffix("/v1"), time.monotonic() + 2
+        while busy(url, self.address.key) and time.monotonic() < deadline:
+            time.sleep(0.05)

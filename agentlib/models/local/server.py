@@ -2,14 +2,16 @@
 
 import hashlib
 import json
+import math
 import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +20,17 @@ import psutil
 from filelock import FileLock, Timeout
 
 from agentlib.errors import FileError, ModelError, UsageError
+from agentlib.models.local import runtime
+from agentlib.models.local.adapter import Adapter
+from agentlib.models.local.slots import busy
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.settings import setting
 
 CONTEXT = 16_384  # Tokens.
 IDLE = 900  # Seconds with no request before the server exits.
-PATIENCE = 600  # Seconds for the weights to load from a slow disk.
+LOAD_TIMEOUT = 600  # Seconds for the weights to load from a slow disk.
 TEMPLATE = Path(__file__).with_name("smollm3.jinja")
-NO_RUNTIME = (
-    "The local model needs the package xllamacpp, which is not installed. In a notebook, run "
-    "`%pip install --only-binary :all: xllamacpp`. If pip finds no version, there is none for this "
-    "kind of computer: use Ollama or a provider. The lessons still run on their recordings."
-)
+MOST_ADAPTERS = 4  # That stay loaded together.
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,11 @@ class Running:
     pid: int
 
 
-def installed() -> bool:
-    return find_spec("xllamacpp") is not None
-
-
 def root() -> Path:
     """Not under AGENTLIB_HOME, since kernels with different homes still share one server."""
-    return platformdirs.user_cache_path("agentlib") / "servers" / socket.gethostname()
+    # Computers may share a home folder. A Mac's name is no help: it changes with the network.
+    computer = "mac" if sys.platform == "darwin" else socket.gethostname()
+    return platformdirs.user_cache_path("agentlib") / "servers" / computer
 
 
 class Server:
@@ -68,21 +68,26 @@ class Server:
                 os.utime(self.folder / "server.json")
             return running
 
-    def start(self) -> Running:
-        """Start it, or wait for whoever else is starting it."""
-        child, deadline = None, time.monotonic() + PATIENCE
+    def start(self, adapter: Adapter | None = None) -> Running:
+        """The server, with this adapter loaded. It is started, or started again, if need be."""
+        wanted = adapter.digest if adapter else "base"
         with self._turn():
-            while not (running := _running(self.folder)):
-                if not _alive(self.folder):
-                    if child is None:
-                        child = self._spawn()
-                    elif child.poll() is not None:
-                        raise ModelError(self._why_not(child.returncode))
-                if time.monotonic() > deadline:
-                    raise ModelError(f"The local model has not loaded in time. See {self.log}.")
-                time.sleep(0.1)
+            _wait_while(lambda: _alive(self.folder) and not _running(self.folder))  # It is loading.
+            running = _running(self.folder)
+            if not (running and wanted in self.adapters()):
+                kept = self.adapters()[1 - MOST_ADAPTERS :] if running else []
+                self._copy_in(adapter, kept)
+                if old := running:  # llama.cpp takes adapters only as it starts.
+                    _wait_while(lambda: busy(old.url, old.secret), math.inf)
+                    _shut_down(self.folder)
+                running = self._launch([*kept, wanted], adapter)
             os.utime(self.folder / "server.json")
             return running
+
+    def adapters(self) -> list[str]:
+        """The digests of the adapters that it was started with. "base" stands for none."""
+        orders = json.loads((self.folder / "orders.json").read_bytes())
+        return list(orders.get("adapters", ["base"]))
 
     @property
     def log(self) -> Path:
@@ -95,37 +100,54 @@ class Server:
             raise FileError(f"Cannot write in {root()}: {error.strerror}.") from None
         return FileLock(self.folder / "turn")
 
-    def _spawn(self) -> subprocess.Popen[bytes]:
-        if not installed():
-            raise ModelError(NO_RUNTIME)
+    def _copy_in(self, adapter: Adapter | None, kept: list[str]) -> None:
+        """The server has copies of its own, so that training may write over the originals."""
+        for old in self.folder.glob("*.gguf"):
+            if old.stem not in kept:
+                old.unlink()
+        if adapter and Adapter.open(adapter.file) != adapter:
+            raise FileError(f"{adapter.file} has changed. Call get_model again to use the new one.")
+        if adapter:
+            shutil.copyfile(adapter.file, self.folder / f"{adapter.digest}.gguf")
+
+    def _launch(self, adapters: list[str], newest: Adapter | None) -> Running:
         check_memory(self.weights.stat().st_size, free_memory())
-        idle = _whole("AGENTLIB_LOCAL_IDLE", IDLE)
-        orders = {"weights": str(self.weights), "template": self.template, "context": self.context}
-        (self.folder / "orders.json").write_text(json.dumps({**orders, "idle": idle}), "utf-8")
+        orders = {
+            "weights": str(self.weights),
+            "template": self.template,
+            "context": self.context,
+            "adapters": adapters,
+            "idle": _whole("AGENTLIB_LOCAL_IDLE", IDLE),
+        }
+        (self.folder / "orders.json").write_text(json.dumps(orders), "utf-8")
         # Apart from this process, so that an interrupt or a kernel's restart does not reach it.
         apart: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":
             apart = {
                 "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
             }
-        with self.log.open("wb") as log, (self.folder / "orders.json").open("rb") as stdin:
-            command = [sys.executable, "-P", str(Path(__file__).with_name("serve.py"))]
-            child = subprocess.Popen(
-                command, stdin=stdin, stdout=log, stderr=log, cwd=self.folder, **apart
+        command = [sys.executable, "-P", str(Path(__file__).with_name("serve.py")), "launch"]
+        with self.log.open("wb") as log:
+            launcher = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd=self.folder, **apart
             )
-        threading.Thread(target=child.wait, daemon=True).start()  # Or it would end as a zombie.
-        return child
+        _wait_while(lambda: launcher.poll() is None)
+        if running := _running(self.folder):
+            return running
+        raise ModelError(runtime.problem() or self._why_not(newest))
 
-    def _why_not(self, status: int) -> str:
+    def _why_not(self, adapter: Adapter | None) -> str:
         log = self.log.read_text(encoding="utf-8", errors="replace").lower()
-        if status == -9 or "failed to allocate" in log or "out of memory" in log:
+        if re.search("exit status -9|failed to allocate|out of memory", log):
             why = "there is not enough memory. Close other programs, and try again"
-        elif "importerror" in log or status in (-4, 0xC000001D):  # An illegal instruction.
-            why = "xllamacpp does not run on this computer. Use Ollama or a provider"
+        elif re.search(f"exit status (-4|{0xC000001D})", log):  # An illegal instruction.
+            why = "xllamacpp does not run on this processor. Use Ollama or a provider"
+        elif adapter and "failed to load lora adapter" in log:
+            why = f"{adapter.file} is damaged, or is not an adapter for {self.weights.name}"
         elif "failed to load model" in log:
             why = f"{self.weights} is damaged, or is not a model that llama.cpp can run"
         else:
-            why = f"its process ended with status {status}"
+            why = "its process ended"
         return f"The local model could not start: {why}. The details are in {self.log}."
 
 
@@ -159,11 +181,28 @@ def stop() -> list[Running]:
     stopped = servers()
     for folder in root().glob("*/"):
         with FileLock(folder / "turn"):
-            (folder / "server.json").unlink(missing_ok=True)
-        deadline = time.monotonic() + 10
-        while _alive(folder) and time.monotonic() < deadline:
-            time.sleep(0.1)
+            _shut_down(folder)
     return stopped
+
+
+def forget_prompts() -> None:
+    """Delete the conversations that are stored to make the next start quicker."""
+    for file in root().glob("*/prompts/*"):
+        file.unlink(missing_ok=True)
+
+
+def _shut_down(folder: Path) -> None:
+    (folder / "server.json").unlink(missing_ok=True)
+    _wait_while(lambda: _alive(folder))
+
+
+def _wait_while(condition: Callable[[], bool], seconds: float = LOAD_TIMEOUT) -> None:
+    deadline = time.monotonic() + seconds
+    while condition():
+        if time.monotonic() > deadline:
+            raise ModelError(f"The local model's process does not respond. Its log is in {root()}.")
+        check_cancelled()
+        time.sleep(0.1)
 
 
 def _running(folder: Path) -> Running | None:

@@ -1,20 +1,26 @@
 """The model's file: where it is kept, and how it is downloaded and checked."""
 
 import hashlib
+import io
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from agentlib.errors import FileError, ModelError
+from agentlib.models.providers.failures import BAD_PROXY, is_proxy_error
 from agentlib.plumbing import settings
+from agentlib.plumbing.cancelling import check_cancelled
 
 NAME = "SmolLM3-Q4_K_M"
 HUB, REPOSITORY = "https://huggingface.co", "ggml-org/SmolLM3-3B-GGUF"
+REVISION = "4965cb60b150737b68a0408c36aeefb65078f894"
 SHA256 = "8334b850b7bd46238c16b0c550df2138f0889bf433809008cc17a8b05761863e"
 SIZE = 1_916_000_000  # Bytes, near enough to ask for consent and to check the disk.
 AGAIN = "What has arrived is kept, and trying again carries on from there."
+BLOCKED = "Your network may block it, or want you to sign in first."
 
 Progress = Callable[[int, int], None]  # Called with the bytes so far, and the bytes in all.
 
@@ -37,18 +43,18 @@ def remaining() -> int:
     return max(1, SIZE - (part.stat().st_size if part.exists() else 0))
 
 
-def check_format(file: Path) -> None:
+def check_format(file: Path, kind: str = "model") -> None:
     try:
         with file.open("rb") as opened:
             start = opened.read(4)
     except OSError as error:
-        raise FileError(f"Cannot read the model {file}: {error.strerror}.") from None
+        raise FileError(f"Cannot read the {kind} {file}: {error.strerror}.") from None
     if start != b"GGUF":
-        raise FileError(f"{file} is damaged, or is not a model in the GGUF format.")
+        raise FileError(f"{file} is damaged, or the {kind} is not in the GGUF format.")
 
 
 def check_hash() -> None:
-    if _hash(path()) != SHA256:
+    if file_hash(path()) != SHA256:
         raise FileError(
             f"{path()} is damaged: its SHA-256 is not the model's. Delete it, then copy it again "
             "or run `agentlib local download`."
@@ -73,11 +79,11 @@ def fetch(progress: Progress) -> None:
             if target.is_file():
                 return
             _append(part, progress)
-            if _hash(part) != SHA256:
+            if file_hash(part) != SHA256:
                 part.unlink()
                 raise ModelError(
                     "The download does not have the model's SHA-256, so it was deleted. Try "
-                    "again. If that fails too, the file on the hub has changed: update agentlib."
+                    "again, on another network if that fails too."
                 )
             part.replace(target)
     except Timeout:
@@ -87,34 +93,58 @@ def fetch(progress: Progress) -> None:
 
 
 def _append(part: Path, progress: Progress) -> None:
+    """`hf_hub_download` throws away a download that was interrupted, so this calls its parts."""
     import httpx2
+    from huggingface_hub import constants, file_download, utils
 
-    url, done = f"{hub()}/{REPOSITORY}/resolve/main/{NAME}.gguf", 0
-    start = part.stat().st_size if part.exists() else 0
-    headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"}
+    class ReportingFile(io.BufferedWriter):
+        def write(self, chunk: Any) -> int:
+            written = super().write(chunk)
+            progress(self.tell(), about.size or SIZE)
+            check_cancelled()
+            return written
+
+    constants.DOWNLOAD_CHUNK_SIZE = 2**18  # Its own 10 MB would make Cancel slow on bad wifi.
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # Or it asks huggingface.co, even with a mirror.
+    url = file_download.hf_hub_url(REPOSITORY, f"{NAME}.gguf", revision=REVISION, endpoint=hub())
+    # As with any key, a mirror gets the token only if both were set in the same place.
+    together = settings.in_environment("HF_TOKEN") == settings.in_environment("HF_ENDPOINT")
+    token = (settings.setting("HF_TOKEN") if hub() == HUB or together else "") or False
     try:
-        with httpx2.stream("GET", url, headers=headers, follow_redirects=True, timeout=30) as got:
-            if got.status_code == 416:  # Nothing is left to fetch.
-                return
-            if not got.is_success or "html" in got.headers.get("content-type", ""):
-                raise ModelError(
-                    f"{hub()} did not send the model (HTTP {got.status_code}). Your network may "
-                    "block it, or want you to sign in first."
-                )
-            done = start if got.status_code == 206 else 0  # Not every proxy can resume.
-            total = done + int(got.headers.get("content-length", SIZE - done))
-            with part.open("ab" if done else "wb") as file:
-                for chunk in got.iter_bytes():
-                    done += file.write(chunk)
-                    progress(done, total)
-    except (httpx2.HTTPError, httpx2.InvalidURL):
-        what = f"The download broke off. {AGAIN}" if done else f"Cannot reach {hub()}."
-        raise ModelError(
-            f"{what} Check your connection. The lessons still run on their recordings."
-        ) from None
+        about = file_download.get_hf_file_metadata(url, token, endpoint=hub(), retry_on_errors=True)
+        if about.commit_hash is None:
+            raise ModelError(f"{hub()} did not send the model. {BLOCKED}")
+        check_cancelled()
+        with ReportingFile(io.FileIO(part, "ab")) as file:
+            file_download.http_get(
+                url,
+                file,
+                resume_size=file.tell(),
+                expected_size=about.size,
+                headers=utils.build_hf_headers(token=token),
+                tqdm_class=utils.silent_tqdm,
+            )
+    except (httpx2.HTTPError, httpx2.InvalidURL, ImportError, ValueError) as error:
+        raise ModelError(f"{_why_not(error)} The lessons still run on their recordings.") from None
 
 
-def _hash(file: Path) -> str:
+def _why_not(error: Exception) -> str:
+    status = getattr(getattr(error, "response", None), "status_code", 0)
+    if is_proxy_error(error):
+        return BAD_PROXY
+    if status == 429:
+        return (
+            f"{hub()} is limiting downloads from your network. Wait a few minutes, or set HF_TOKEN "
+            f"in .env to the token of a free account. {AGAIN}"
+        )
+    if status >= 500:
+        return f"{hub()} has a fault (HTTP {status}). Wait a few minutes. {AGAIN}"
+    if status:
+        return f"{hub()} did not send the model (HTTP {status}). {BLOCKED} Check any HF_TOKEN too."
+    return f"Cannot reach {hub()}, or the download broke off. Check your connection. {AGAIN}"
+
+
+def file_hash(file: Path) -> str:
     try:
         with file.open("rb") as opened:
             return hashlib.file_digest(opened, "sha256").hexdigest()

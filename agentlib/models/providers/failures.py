@@ -66,6 +66,10 @@ def explain(error: Exception, model: Remote, streaming: bool) -> str:
     return f'{sentence} The server said: "{message}"' if message and message[0] != "<" else sentence
 
 
+def is_proxy_error(error: Exception) -> bool:
+    return "Proxy" in _kinds(error) or bool(re.search("SOCKS|proxy URL", str(error)))
+
+
 def _kinds(error: Exception) -> str:
     """By name, because each SDK and their HTTP library have classes of their own."""
     return " ".join(k.__name__ for e in (error, error.__cause__) for k in type(e).__mro__)
@@ -82,7 +86,7 @@ def _no_reply(error: Exception, model: Remote, streaming: bool) -> str:
             f"{model.name} timed out: {server} sent nothing for {model.timeout:g} seconds. "
             "Try again, choose a quicker model, or allow more seconds with AGENTLIB_TIMEOUT."
         )
-    if "Proxy" in _kinds(error) or re.search("socks|proxy url", str(error), re.IGNORECASE):
+    if is_proxy_error(error):
         return BAD_PROXY
     lost = re.search("Connection|TransportError|Timeout", _kinds(error))
     if streaming and (lost or isinstance(error, Unfinished)):

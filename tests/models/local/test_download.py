@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from filelock import FileLock
+from huggingface_hub import close_session
 from typer.testing import CliRunner
 
 from agentlib import get_model
@@ -13,15 +14,21 @@ from agentlib.cli import app
 from agentlib.course import doctor
 from agentlib.errors import AgentError, FileError, ModelError, UsageError
 from agentlib.models import local
-from agentlib.models.local import server, weights
+from agentlib.models.local import adapter, runtime, server, weights
+from agentlib.plumbing.cancelling import Cancelled, CancelToken
 from workshop.offline import copy_weights
 
 
 @pytest.fixture(autouse=True)
-def able(monkeypatch):
+def able(monkeypatch, tmp_path):
     """A computer that could run the model, whatever this one is like."""
     machine = SimpleNamespace(total=8e9, available=6e9, free=50e9, wheel=True)
-    monkeypatch.setattr(server, "installed", lambda: machine.wheel)
+    monkeypatch.setattr(runtime, "installed", lambda: machine.wheel)
+    machine.package = tmp_path / "packages" / "xllamacpp.py"
+    machine.package.parent.mkdir()
+    machine.package.touch()
+    monkeypatch.setenv("PYTHONPATH", str(machine.package.parent))
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # The pauses between retries.
     monkeypatch.setattr(psutil, "virtual_memory", lambda: machine)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: machine)
     return machine
@@ -49,9 +56,9 @@ def test_nothing_is_fetched_without_a_yes_that_names_the_size(hub, monkeypatch, 
     assert hub.starts == [0] and capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize(("resumes", "start"), [(True, 1000), (False, 0)])
+@pytest.mark.parametrize(("resumes", "start"), [(True, 2**18), (False, 0)])
 def test_a_broken_download_carries_on(hub, resumes, start):
-    hub.breaks_after = 1000
+    hub.breaks_after = 300_000
     with pytest.raises(ModelError, match="broke off.*carries on"):
         local.download()
     assert not local.ready() and local.offer().startswith("The rest of")
@@ -72,7 +79,7 @@ def test_a_download_that_was_cancelled_at_its_last_byte_is_finished(hub):
 
     with pytest.raises(KeyboardInterrupt):
         local.download(cancel)
-    assert local.download().read_bytes() == hub.file and hub.starts == [0, len(hub.file)]
+    assert local.download().read_bytes() == hub.file and hub.starts == [0]
 
 
 def test_a_file_with_another_hash_is_never_kept(hub):
@@ -133,7 +140,7 @@ def test_another_file_must_exist_and_be_a_model(tmp_path):
     with pytest.raises(FileError, match="Cannot read the model .*mine.gguf"):
         get_model(f"local:{tmp_path / 'mine.gguf'}")
     (tmp_path / "mine.gguf").write_text("<html>")
-    with pytest.raises(FileError, match="not a model in the GGUF format"):
+    with pytest.raises(FileError, match="model is not in the GGUF format"):
         get_model(f"local:{tmp_path / 'mine.gguf'}")
     with pytest.raises(UsageError, match="no option base_url"):
         get_model("local", base_url="http://localhost")
@@ -169,3 +176,91 @@ def test_the_commands_and_the_doctor(hub):
     assert str(weights.path()) in run("status").output
     assert "loads at its first request" in doctor.check_model("local")
     assert run("stop").output == "Nothing is loaded.\n"
+    (stored := server.root() / "a" / "prompts" / "base-0.bin").parent.mkdir(parents=True)
+    stored.touch()
+    assert "deleted" in run("stop", "--forget").output and not stored.exists()
+
+
+def test_a_cancelled_download_stops_and_keeps_what_came(hub):
+    with CancelToken() as token, pytest.raises(Cancelled):
+        local.download(lambda done, total: token.cancel())
+    assert local.download().read_bytes() == hub.file and hub.starts == [0, 2**18]
+
+
+def test_a_busy_hub_is_asked_again_with_the_token(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_madeup")
+    hub.failures = [429] * 20
+    with pytest.raises(ModelError, match="limiting downloads.*HF_TOKEN"):
+        local.download()
+    hub.failures = [429, 503]
+    assert local.download().read_bytes() == hub.file and hub.tokens == {"Bearer hf_madeup"}
+
+
+def test_a_mirror_from_elsewhere_gets_no_token(hub, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text("HF_TOKEN=hf_madeup")
+    local.download()
+    assert hub.tokens == {None}
+
+
+def test_a_proxy_that_cannot_be_used_is_named(hub, monkeypatch):
+    close_session()
+    monkeypatch.setenv("all_proxy", f"socks4://127.0.0.1:{hub.server_port}")
+    with pytest.raises(ModelError, match="The proxy in .*socks5://"):
+        local.download()
+
+
+def test_the_file_and_the_part_that_version_0_3_downloaded_are_used(hub):
+    folder = weights.settings.cache() / "weights"
+    folder.mkdir(parents=True)
+    (folder / "SmolLM3-Q4_K_M.part").write_bytes(hub.file[:77])
+    assert local.download() == folder / "SmolLM3-Q4_K_M.gguf" == get_model("local").file
+    assert hub.starts == [77]
+
+
+@pytest.mark.parametrize(
+    ("error", "cure"),
+    [
+        ("DLL load failed while importing xllamacpp", "Visual C.. Redistributable"),
+        ("libgomp.so.1: cannot open shared object file", "apt install libgomp1"),
+        ("dlopen(xllamacpp.abi3.so, 0x0002): Symbol not found", "macOS 13.3"),
+        ("Something else", "Use Ollama"),
+    ],
+)
+def test_a_runtime_that_cannot_be_imported_is_found_before_the_download(hub, able, error, cure):
+    able.package.write_text(f"raise ImportError({error!r})")
+    with pytest.raises(ModelError, match=cure):
+        local.download()
+    assert hub.starts == []
+    weights.path().parent.mkdir(parents=True)
+    weights.path().write_bytes(hub.file)
+    with pytest.raises(AgentError, match=cure):
+        doctor.check_local()
+
+
+def test_a_mac_finds_its_server_on_another_network(monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(sys, "platform", "darwin")
+    at_home = server.root()
+    monkeypatch.setattr("socket.gethostname", lambda: "dhcp-7.school.test")
+    assert server.root() == at_home
+
+
+def test_which_adapter_is_used_and_how_it_is_named(tmp_path, monkeypatch):
+    def name(model=weights.NAME, **options):
+        return get_model(f"local:{tmp_path / model}.gguf", **options).name.partition("+")[2]
+
+    for stem in (weights.NAME, "other", "ours", "mine"):
+        (tmp_path / f"{stem}.gguf").write_text(f"GGUF {stem}")
+    monkeypatch.setattr(adapter, "DEFAULT_ADAPTER", tmp_path / "ours.gguf")
+    assert name().startswith("ours-") and name(adapter=None) == name("other") == ""
+    monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", "None")
+    assert name() == ""
+    monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", str(mine := tmp_path / "mine.gguf"))
+    assert (first := name()) == name(adapter=mine) and first.startswith("mine-")
+    mine.write_text("GGUF, trained again")
+    assert name() != first
+    with pytest.raises(FileError, match="Cannot read the adapter"):
+        name(adapter=tmp_path / "lost.gguf")
+    with pytest.raises(UsageError, match="adapter must be a file's path or None"):
+        name(adapter=True)
