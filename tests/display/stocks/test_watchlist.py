@@ -84,7 +84,7 @@ def test_a_stock_that_halved_has_no_score_until_that_is_settled(reports, tmp_pat
 
 def test_monthly_closes_are_not_called_daily(reports, tmp_path):
     for report in reports[1:3]:
-        monthly = report.evidence.prices.resample("MS").first().rename("Close")
+        monthly = report.evidence.prices.resample("MS").first().rename("Adj Close")
         monthly.to_csv(tmp_path / f"{report.evidence.ticker}.csv")
     mix = portfolio([open_market(tmp_path).evidence(t) for t in ("KO", "AAPL")], years=3)
     assert "Correlation of monthly returns" in portfolio_tables(mix)
