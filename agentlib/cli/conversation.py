@@ -7,6 +7,7 @@ from itertools import islice
 
 from agentlib import Agent, AgentError, Call, ModelError, Run
 from agentlib.cli.terminal import Printer, console, row
+from agentlib.display.steps import call_text
 from agentlib.events import Asked, Stopped, Streamed
 from agentlib.messages import Reply, Request
 from agentlib.models.human import type_reply
@@ -14,25 +15,35 @@ from agentlib.models.transcript import transcript
 from agentlib.plumbing.text import printable
 from agentlib.tools.schemas import describe
 
+YES = ("y", "yes")
+PLAY = "\nWrite the model's reply yourself? [y/N]"
+NOT_RECORDED = (
+    "This request was not recorded, so it needs a live model: add --model local, which is free, "
+    "or --model human to reply yourself."
+)
+
 
 def someone_there() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-def confirm(question: str) -> bool:
-    console().print(f"{question} [y/N] ", end="", style="bold")
+def answer_to(question: str) -> str:
+    console().print(f"{question} ", end="", style="bold")
     with suppress(EOFError):
-        return input().strip().lower() in ("y", "yes")
-    return False
+        return input().strip()
+    return ""
 
 
-def approve(call: Call) -> bool:
-    """Only a person can say yes: text that was piped in cannot."""
+def approve(call: Call) -> bool | str:
+    """Only a person can say yes: text that was piped in cannot. Other words are a reason."""
     if not someone_there():
         row(console(), "Approve", f"{call.name} needs a yes, and there is nobody to ask.")
         return False
-    row(console(), "Approve", str(call), "magenta", limit=None)
-    return confirm("  Run this call?")
+    row(console(), "Approve", call_text(call), "magenta", limit=None)
+    answer = answer_to("  Run this call? [y/N, or tell the model why not]")
+    if answer.lower() in (*YES, "n", "no", ""):
+        return answer.lower() in YES
+    return answer
 
 
 class Conversation:
@@ -65,8 +76,8 @@ class Conversation:
         with suppress(KeyboardInterrupt):
             while isinstance((run := self._follow(events, printer)).pending, Asked):
                 if not playing:
-                    self._explain_miss(run, printer)
-                    if not (someone_there() and confirm("\nWrite the model's reply yourself?")):
+                    printer.finish(Stopped(0, "unrecorded", why=NOT_RECORDED))
+                    if not (someone_there() and answer_to(PLAY).lower() in YES):
                         return run
                 reply = self._play(run.pending, whole=first)
                 playing, first = True, False
@@ -100,16 +111,6 @@ class Conversation:
         finally:
             waiting.stop()
         return self._run()
-
-    def _explain_miss(self, run: Run, printer: Printer) -> None:
-        cause = run.why.rpartition("\n\nTo go on")[0] or run.why  # The rest is for notebooks.
-        ways = (
-            "To go on, do one of these:\n"
-            "  - run the recorded example: agentlib ask --example travel\n"
-            "  - be the model yourself: add --model human\n"
-            "  - use a live model: add --model local, which is free"
-        )
-        printer.finish(Stopped(0, "unrecorded", why=f"{cause}\n\n{ways}"))
 
     def _play(self, asked: Asked, whole: bool) -> Reply:
         request = asked.request

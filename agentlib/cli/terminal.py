@@ -6,25 +6,15 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from agentlib.events import (
-    Asked,
-    Called,
-    Compacted,
-    Decided,
-    Delegated,
-    Observed,
-    Parsed,
-    Replied,
-    Stopped,
-    Streamed,
-    code_of,
-    unwrapped,
-)
+from agentlib.display.steps import Reader, Row, each_once
+from agentlib.events import Asked, Decided, Delegated, Replied, Stopped, Streamed, unwrapped
 from agentlib.messages import Source, Usage
 from agentlib.plumbing.text import printable
 
 LONGEST = 2000  # Characters shown of one thought, call or result. An answer is shown whole.
 MARGIN = 11
+COLOURS = {"thought": "blue", "action": "yellow", "observation": "green", "problem": "red"}
+LABELS = {"Action": "Call", "Observation": "Result"}  # Shorter, to fit the margin.
 
 
 def console(stderr: bool = False) -> Console:
@@ -57,41 +47,31 @@ class Printer:
 
     def __init__(self, out: Console) -> None:
         self.out = out
+        self.reader, self.inner_reader = Reader(), Reader()
         self.step = 0
         self.in_step, self.in_run = Usage(), Usage()
-        self.sources: dict[Source, None] = {}
+        self.sources: list[Source] = []
 
     def show(self, event: Streamed) -> None:
-        match event:
-            case Asked(step):
-                self._begin(step)
-            case Delegated() if isinstance(inner := unwrapped(event), Parsed):
-                for call in inner.calls:
-                    row(self.out, "Inside", code_of(call) or str(call), "yellow")
-            case Delegated() if isinstance(inner := unwrapped(event), Replied | Decided):
-                self.show(inner)
-            case Compacted():
-                row(self.out, "Summary", event.summary, "blue")
-            case Replied(_, reply):
-                self.in_step += reply.usage
-                self.in_run += reply.usage
-                self.sources[reply.source] = None
-            case Parsed():
-                if event.thought:
-                    row(self.out, "Thought", event.thought, "blue")
-                for call in event.calls:
-                    code = code_of(call)
-                    row(self.out, "Program" if code else "Call", code or str(call), "yellow")
-            case Called(in_code=True):
-                row(self.out, "Call", str(event.call), "yellow")
-            case Decided(_, call, approved):
-                row(self.out, "Allowed" if approved else "Denied", call.name, "magenta")
-            case Observed(error=True):
-                row(self.out, "Problem", event.text, "red")
-            case Observed():
-                row(self.out, "Output" if code_of(event.call) else "Result", event.text, "green")
-            case Stopped():
-                self.finish(event)
+        inner = unwrapped(event)  # The event itself, or a sub-agent's inside it.
+        if isinstance(event, Asked):
+            self._begin(event.step)
+        if isinstance(inner, Replied):
+            self.in_step += inner.reply.usage
+            self.in_run += inner.reply.usage
+            self.sources.append(inner.reply.source)
+
+        if isinstance(inner, Decided):
+            row(self.out, "Allowed" if inner.approved else "Denied", inner.call.name, "magenta")
+        elif isinstance(event, Delegated):
+            for each in self.inner_reader.read(inner):
+                if each.kind == "action":
+                    self._print(each._replace(label="Inside"))
+        else:
+            for each in self.reader.read(event):
+                self._print(each)
+        if isinstance(event, Stopped):
+            self.finish(event)
 
     def finish(self, end: Stopped | None = None) -> None:
         self._end_step()
@@ -103,8 +83,13 @@ class Printer:
             row(self.out, "Answer", end.answer, "magenta", limit=None)
         if self.sources:
             tokens = f" Tokens in all: {_tokens(self.in_run)}." if self.in_run.total else ""
-            sources = printable("; ".join(map(str, self.sources)))
+            sources = printable("; ".join(map(str, each_once(self.sources))))
             self.out.print(f"\nReplies: {sources}.{tokens}", style="dim", soft_wrap=True)
+
+    def _print(self, each: Row) -> None:
+        if each.kind != "aside":  # Those explain a run to a learner, in a notebook.
+            label = "Problem" if each.kind == "problem" else LABELS.get(each.label, each.label)
+            row(self.out, label, each.text, COLOURS.get(each.kind, ""))
 
     def _begin(self, step: int) -> None:
         if step != self.step:

@@ -8,6 +8,7 @@ from agentlib.display.html import COLOURS
 from agentlib.display.live import debug, watch
 from agentlib.display.outputs import changed
 from agentlib.display.playground import variations
+from agentlib.display.versions import on_screen
 from agentlib.display.view import View, note, table
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "debug",
     "diagram",
     "note",
+    "on_screen",
     "table",
     "variations",
     "view_of",

@@ -131,7 +131,10 @@ class Choices:
                     value = Static(draw("not_recorded", str(miss)), plain(miss))
                 except NeedsReply:
                     asked = self.waiting[choice]
-                    value = Static(draw("to_answer", asked), plain(transcript(asked.request)))
+                    value = Static(
+                        draw("to_answer", asked, "You are the model"),
+                        plain(transcript(asked.request)),
+                    )
             if Replay.misses > misses:
                 self.missing.add(choice)
             parts = value if isinstance(value, tuple) else (value,)
@@ -147,8 +150,8 @@ class Choices:
 
     def describe(self, choice: Choice) -> str:
         pairs = zip(self.controls, choice, strict=True)
-        said = " · ".join(f"{control.title}: {control.labels[i]}" for control, i in pairs)
-        return said + " (not recorded)" * (choice in self.missing)
+        text = " · ".join(f"{control.title}: {control.labels[i]}" for control, i in pairs)
+        return f"{text} (not recorded)" if choice in self.missing else text
 
     @contextmanager
     def _you_reply(self, choice: Choice) -> Iterator[None]:

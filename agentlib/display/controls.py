@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as w
 
 from agentlib.display import kernel
-from agentlib.display.html import FOLDER, stylesheet
+from agentlib.display.html import FOLDER, brief, stylesheet
 from agentlib.display.view import View, note
 from agentlib.errors import AgentError
 
@@ -41,6 +41,16 @@ def button(text: str, action: Callable[[], object], primary: bool = False) -> An
     made = w.Button(description=text, button_style="primary" if primary else "")
     made.on_click(lambda _: action())
     return made
+
+
+def menu(label: str, names: list[str], index: int, choose: Callable[[int], object]) -> list[Any]:
+    """A dropdown, if there is more than one thing to choose from."""
+    if len(names) < 2:
+        return []
+    options = [(brief(name, 60), place) for place, name in enumerate(names)]
+    dropdown = w.Dropdown(options=options, index=index, description=label)
+    dropdown.observe(lambda change: choose(change.new), "value")
+    return [row(dropdown)]
 
 
 def stop_button() -> Any:

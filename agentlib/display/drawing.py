@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 from textwrap import indent
 from typing import Any
@@ -13,23 +13,33 @@ from markupsafe import Markup
 from agentlib.display import steps
 from agentlib.display.html import Templates, plain
 from agentlib.display.view import Static, View
-from agentlib.events import code_of, unwrapped
-from agentlib.messages import Reply
+from agentlib.events import Asked, Observed, code_of, unwrapped
+from agentlib.messages import Call, Reply
+from agentlib.models.transcript import in_common
 from agentlib.run import Run, Step
 
 FIRST, LAST = 8, 3  # The steps that are kept at each end of a long run.
+STOPS = {
+    "max_steps": "Out of steps",
+    "budget": "Out of tokens",
+    "stuck": "Stuck",
+    "truncated": "Cut short",
+    "refused": "Refused",
+    "interrupted": "Interrupted",
+    "paused": "Paused",
+    "unrecorded": "Not recorded",
+    "invalid_output": "No valid answer",
+}
+AFTER_A_CHANGE = "No reply to your change was recorded: be the model, or ask the local model."
 
 
 @cache
 def _templates() -> Templates:
     templates = Templates()
-    helpers: list[Any] = [steps.rows, steps.summary, steps.facts, steps.changed, steps.marked]
-    helpers += [steps.fault, steps.tokens, ends, code_of, unwrapped]
+    helpers: list[Any] = [steps.rows, steps.summary, steps.facts, steps.fault, steps.tokens]
+    helpers += [stop_label, explanation, differences, ends, code_of, unwrapped]
     templates.env.globals.update({helper.__name__: helper for helper in helpers})
-    templates.env.globals.update(
-        pretty=lambda value: json.dumps(value, indent=1, ensure_ascii=False),
-        differences=re.compile(r"  recorded: (.*)\n  yours:    (.*)").findall,
-    )
+    templates.env.globals["pretty"] = partial(json.dumps, indent=1, ensure_ascii=False)
     return templates
 
 
@@ -42,6 +52,42 @@ def ends(items: Sequence[Any]) -> list[Any]:
     """The items, with the middle of a long list replaced by how many are left out."""
     hidden = len(items) - FIRST - LAST
     return [*items[:FIRST], hidden, *items[-LAST:]] if hidden > 1 else list(items)
+
+
+def stop_label(run: Run) -> str:
+    if run.stop_reason == "paused" and isinstance(run.pending, Asked):
+        return "Your turn"
+    return STOPS.get(run.stop_reason or "", "")
+
+
+def explanation(run: Run, pressed: bool = False) -> str:
+    """`run.why`, to suit a view. `pressed` means that a button brought the run here."""
+    if isinstance(call := run.pending, Call) and steps.call_text(call) != str(call):
+        return run.why.replace(str(call), call.name)  # Its step shows it as lines.
+    if run.stop_reason == "unrecorded" and (pressed or _changed(run)):
+        details = run.why.partition("\n\n")[2]
+        return f"{AFTER_A_CHANGE}\n\n{details}".strip()
+    return run.why
+
+
+def _changed(run: Run) -> bool:
+    """Whether you wrote any part of this run."""
+    edited = any(isinstance(event, Observed) and event.edited for event in run.events)
+    return edited or any(source.kind == "you" for source in run.sources)
+
+
+def differences(text: str) -> list[dict[str, tuple[str, str, str]]]:
+    """Each pair of lines that a miss quotes, with the words that differ set apart."""
+    pairs = re.findall(r"  recorded: (.*)\n  yours:    (.*)", text)
+    return [{"recorded": _marked(old, new), "yours": _marked(new, old)} for old, new in pairs]
+
+
+def _marked(line: str, other: str) -> tuple[str, str, str]:
+    """A line in three parts, of which the middle is the words that differ from the other line."""
+    ours, theirs = line.split(" "), other.split(" ")
+    start = in_common(ours, theirs)
+    end = len(ours) - in_common(ours[start:][::-1], theirs[start:][::-1])
+    return " ".join([*ours[:start], ""]), " ".join(ours[start:end]), " ".join(["", *ours[end:]])
 
 
 def transcript(run: Run) -> str:

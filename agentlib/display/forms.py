@@ -1,12 +1,13 @@
 """The forms in which you write a model's reply, or change an observation."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as w
 
-from agentlib.display.controls import classed, row, show
+from agentlib.display.controls import button, classed, row, show
 from agentlib.display.html import brief
 from agentlib.errors import ParseError, UsageError
 from agentlib.events import Asked, Observed
@@ -16,9 +17,14 @@ from agentlib.parsers.values import closing
 from agentlib.styles import Code, ReAct, Style
 from agentlib.styles.code import python_name
 from agentlib.tools import Tool
+from agentlib.tools.schemas import Schema, alternatives
 
 LONGEST = 200_000  # Characters. A browser's text box crawls beyond this.
 BLANKS = {"integer": 0, "number": 0, "boolean": False, "array": [], "object": {}}
+DEEPEST = 4  # Levels of an outline. A type may contain itself.
+ANSWER = " "  # In the menu of outlines. No tool has this name.
+ANSWER_HEADING = "THOUGHT: I can answer now.\nFINAL ANSWER: "
+NOT_ANSWERS = ("reason", "arguments", "summary")  # Purposes of a request.
 
 
 def text_box(label: str, text: str = "", rows: int = 4) -> Any:
@@ -63,28 +69,40 @@ class ReplyForm:
         label = 'Its tool calls, one a line, as name(argument="value")'
         self.calls = text_box(label, write_calls(self.reply.calls), rows=2)
         show(self.calls, self.reply.calls or (self.native and asked.request.may_call))
+        output = style.output if style else None
+        self.answer_schema = asked.request.schema or (output.schema if output else None)
+        self.heading = ""  # What comes before the answer. An enforced schema allows none.
+        if ours and not asked.request.schema:
+            self.heading = "FINAL ANSWER: " if self.code else ANSWER_HEADING
+
         outlines = [("choose an outline…", "")]
         if asked.purpose in ("act", "revise") and asked.request.may_call:
             outlines += [(f"a call to {name}", name) for name in self.schemas]
-            outlines += [("the final answer", " ")] * ours
+        if asked.purpose not in NOT_ANSWERS and (ours or self.answer_schema):
+            outlines.append(("the final answer", ANSWER))
         self.outline = w.Dropdown(options=outlines, description="Start from")
         self.outline.observe(lambda change: self._fill(change.new), "value")
         show(self.outline, outlines[1:])
+        if asked.request.schema and not reply:
+            self._fill(ANSWER)
         self.widgets = [row(self.outline), self.text, self.calls]
 
     def _fill(self, name: str) -> None:
-        if name in self.schemas:
-            fields = self.schemas[name].get("properties", {})
-            blanks = {key: BLANKS.get(str(field.get("type")), "") for key, field in fields.items()}
+        if name == ANSWER:
+            schema = self.answer_schema
+            answer = json.dumps(blank(schema, schema), ensure_ascii=False) if schema else ""
+            self.text.value, self.calls.value = self.heading + answer, ""
+        elif name:
+            schema = self.schemas[name]
+            fields = schema.get("properties", {})
+            blanks = {key: blank(field, schema) for key, field in fields.items()}
             if self.native:
                 self.calls.value = str(Call(name, blanks))
             elif self.code:
-                pairs = ", ".join(f"{key}={blank!r}" for key, blank in blanks.items())
+                pairs = ", ".join(f"{key}={value!r}" for key, value in blanks.items())
                 self.text.value = f"```python\nprint({python_name(name)}({pairs}))\n```"
             else:
                 self.text.value = f"THOUGHT: I need {name}.\nACTION: {Call(name, blanks)}"
-        elif name:
-            self.text.value = "THOUGHT: I can answer now.\n" * (not self.code) + "FINAL ANSWER: "
 
     def change(self) -> dict[str, Any]:
         text, calls = self.text.value, self.reply.calls
@@ -101,20 +119,46 @@ class ReplyForm:
 
 
 class ObservationForm:
-    def __init__(self, seen: Observed) -> None:
-        label = "What the program is given" if seen.in_code else "What the model is told"
-        self.text = text_box(label, seen.text, rows=3)
+    def __init__(self, result: Observed) -> None:
+        label = "What the program is given" if result.in_code else "What the model is told"
+        self.text = text_box(label, result.text, rows=3)
         self.widgets = [self.text]
 
     def change(self) -> dict[str, Any]:
         return {"observation": self.text.value}
 
 
-def chooser(label: str, names: list[str], index: int, choose: Callable[[int], object]) -> list[Any]:
-    """A dropdown, if there is more than one thing to choose from."""
-    if len(names) < 2:
-        return []
-    options = [(brief(name, 60), place) for place, name in enumerate(names)]
-    menu = w.Dropdown(options=options, index=index, description=label)
-    menu.observe(lambda change: choose(change.new), "value")
-    return [row(menu)]
+class FormBox:
+    """Where a stepper shows one form at a time, in place of its row of `buttons`."""
+
+    def __init__(self, buttons: Any, cancelled: Callable[[], object]) -> None:
+        self.buttons, self.cancelled = buttons, cancelled
+        self.widget = classed(w.VBox(), "al-form")
+        self.first: Any = None  # The control that should get the keyboard.
+
+    def open(self, widgets: list[Any], actions: list[Any], first: Any = None) -> None:
+        self.widget.children = [*widgets, row(*actions, button("Cancel", self._cancel))]
+        self.first = first or actions[0]
+        show(self.widget, True)
+        show(self.buttons, False)
+
+    def close(self) -> None:
+        self.widget.children, self.first = [], None
+        show(self.widget, False)
+        show(self.buttons, True)
+
+    def _cancel(self) -> None:
+        self.close()
+        self.cancelled()
+
+
+def blank(schema: Any, root: Schema, depth: int = 0) -> Any:
+    """An empty value of a schema's type, to fill in. Where there are choices, it lists them."""
+    schema = next(iter(alternatives(schema, root)), {})
+    if "enum" in schema:
+        return " or ".join(map(str, schema["enum"]))
+    if depth < DEEPEST and (fields := schema.get("properties")):
+        return {name: blank(field, root, depth + 1) for name, field in fields.items()}
+    if depth < DEEPEST and "items" in schema:
+        return [blank(schema["items"], root, depth + 1)]
+    return BLANKS.get(str(schema.get("type")), "")

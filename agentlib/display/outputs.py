@@ -2,7 +2,7 @@
 
 A notebook saves a cell's outputs, and a widget changes without changing its output. Replacing
 that output would draw the widget afresh, and lose the keyboard's place. So a view is two outputs:
-the widget, which is not saved, and a static twin that is replaced after each change. The twin is
+the widget, which is not saved, and a static copy that is replaced after each change. The copy is
 hidden inside a widget of its own, and takes the first one's place when the kernel has gone.
 """
 
@@ -12,12 +12,12 @@ from typing import Any
 WIDGET = "application/vnd.jupyter.widget-view+json"
 UNSAVED = "agentlib-unsaved"  # In an output's metadata.
 SWAP = (
-    "<style>.al-live.jupyter-widgets-disconnected,.al-twin::before{display:none!important}"
-    ".al-twin.jupyter-widgets-disconnected{display:block!important;margin:0}"
+    "<style>.al-live.jupyter-widgets-disconnected,.al-copy::before{display:none!important}"
+    ".al-copy.jupyter-widgets-disconnected{display:block!important;margin:0}"
     ".al-live.al-live{margin:0;overflow:visible}</style>"
 )
 
-_shown: list[tuple[Any, Callable[[], None]]] = []  # Each widget, and what rewrites its twin.
+_shown: list[tuple[Any, Callable[[], None]]] = []  # Each widget, and what rewrites its copy.
 
 
 def link(widget: Any) -> dict[str, Any]:
@@ -32,18 +32,18 @@ def is_unsaved(output: Mapping[str, Any]) -> bool:
     return UNSAVED in output.get("metadata", {})
 
 
-def show_with_twin(widget: Any, twin: Callable[[], dict[str, Any]]) -> None:
-    """Show a widget. `twin` gives its text and HTML, now and after each call of `changed`."""
+def show_with_copy(widget: Any, copy: Callable[[], dict[str, Any]]) -> None:
+    """Show a widget. `copy` gives its text and HTML, now and after each call of `changed`."""
     import ipywidgets as w
 
-    saved = twin()
-    holder = w.HTML(SWAP + saved["text/html"], layout={"display": "none"}).add_class("al-twin")
+    saved = copy()
+    holder = w.HTML(SWAP + saved["text/html"], layout={"display": "none"}).add_class("al-copy")
     show_unsaved(w.VBox([widget]).add_class("al-live"))
     _display(saved | link(holder), display_id=holder.model_id)
 
     def rewrite() -> None:
         nonlocal saved
-        if (now := twin()) != saved:
+        if (now := copy()) != saved:
             saved, holder.value = now, SWAP + now["text/html"]
             _display(saved | link(holder), display_id=holder.model_id, update=True)
 

@@ -1,4 +1,4 @@
-"""A run as a notebook shows it: a stepper, and the static twin that is saved."""
+"""A run as a notebook shows it: a stepper, and the static copy that is saved."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from agentlib.display.drawing import draw, transcript
+from agentlib.display.versions import Versions
 from agentlib.display.view import View
 from agentlib.run import Run
 
@@ -14,15 +15,28 @@ from agentlib.run import Run
 class RunView(View):
     run: Run
     one_at_a_time: bool = False
-    beside: View | None = None  # After an edit: this run beside the one that it came from.
+    versions: Versions | None = None  # Once it has buttons that can change the run.
 
     controls = "buttons"
 
     def html(self) -> Markup:
-        return draw("twin", self.run) + (self.beside.html() if self.beside else "")
+        if not self.versions:
+            return draw("whole_run", self.run)
+        html = draw("whole_run", self.versions.current.run)
+        if comparison := self.versions.comparison():
+            html += comparison.html()
+        for each in self.versions.others():
+            html += draw("other_version", each.name, each.run)
+        return html
 
     def text(self) -> str:
-        return transcript(self.run) + (f"\n{self.beside.text()}" if self.beside else "")
+        if not self.versions:
+            return transcript(self.run)
+        parts = [transcript(self.versions.current.run)]
+        if comparison := self.versions.comparison():
+            parts.append(comparison.text())
+        parts += [f"--- {each.name}\n{transcript(each.run)}" for each in self.versions.others()]
+        return "\n".join(parts)
 
     def widget(self) -> Any:
         from agentlib.display.debugger import Debugger
@@ -30,7 +44,5 @@ class RunView(View):
 
         if self.run.agent is None:
             return Stepper(self.run).widget
-        return Debugger(self.run, self.one_at_a_time, self._follow).widget
-
-    def _follow(self, run: Run, beside: View | None) -> None:
-        self.run, self.beside = run, beside
+        self.versions = Versions(self.run)
+        return Debugger(self.versions, self.one_at_a_time).widget

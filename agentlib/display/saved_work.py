@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from agentlib.display import kernel
+from agentlib.errors import FileError
 from agentlib.plumbing.files import read_json, write_json
 from agentlib.plumbing.settings import home
 from agentlib.run import Run
@@ -43,8 +44,12 @@ class SavedWork:
             self.files.add(path := self._file(value[RUN]))
             return Run.load(path)
 
-        body = read_json(self.folder / "state.json", KIND, VERSION)
-        return dict(json.loads(json.dumps(body.get("state", {})), object_hook=read_run))
+        try:
+            body = read_json(self.folder / "state.json", KIND, VERSION)
+            return dict(json.loads(json.dumps(body.get("state", {})), object_hook=read_run))
+        except FileError:
+            self.folder = None  # What cannot be read is never written over.
+            raise
 
     def save(self, state: dict[str, Any]) -> None:
         if not self.folder:

@@ -1,6 +1,6 @@
 """A Jupyter server extension that lets a saved notebook be read after its kernel has gone.
 
-JupyterLab prefers a widget to its static twin even when the widget no longer exists, and then
+JupyterLab prefers a widget to its static copy even when the widget no longer exists, and then
 shows only "Error displaying widget". So the link to the widget is left out of the saved file.
 """
 
@@ -9,8 +9,8 @@ from typing import Any
 from agentlib.display.outputs import WIDGET, is_unsaved
 
 
-def keep_twins(model: dict[str, Any], **_: Any) -> None:
-    """Drop each widget that has an HTML twin, unless the widgets' state is being saved too."""
+def drop_widgets(model: dict[str, Any], **_: Any) -> None:
+    """Drop each widget that has an HTML copy, unless the widgets' state is being saved too."""
     notebook = model.get("content") if model.get("type") == "notebook" else None
     if not notebook or notebook.get("metadata", {}).get("widgets"):
         return
@@ -27,4 +27,4 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(keep_twins)
+    server.contents_manager.register_pre_save_hook(drop_widgets)

@@ -18,6 +18,7 @@ class Stepper:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.draft: str | None = None  # While the run is going: the reply as written so far.
+        self.pressed = False  # Whether a button has changed the run, or opened a form.
         self.message = w.HTML()
         self.back = button("← Back", lambda: self.go(self.at - 1))
         self.next = button("Next →", lambda: self.go(self.at + 1))
@@ -62,7 +63,9 @@ class Stepper:
 
     def redraw(self) -> None:
         count = len(self.run.steps)
-        self.body.value = draw("timeline", self.run, self.at, self.lens.value, self.draft)
+        self.body.value = draw(
+            "timeline", self.run, self.at, self.lens.value, self.draft, self.pressed
+        )
         self.place.value = f"Step {self.at} of {count}"
         # Dimmed, not disabled: a disabled button would drop the keyboard's focus.
         for control, spent in (self.back, self.at == 1), (self.next, self.at >= count):

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from agentlib.display.html import COLOURS, brief, plain, shared
-from agentlib.display.outputs import link, show_with_twin
+from agentlib.display.outputs import link, show_with_copy
 from agentlib.errors import UsageError
 from agentlib.memory import Memory
 
@@ -17,9 +17,8 @@ MAX_ROWS = 200
 class View:
     """A notebook shows the richest form that it can, and nbval compares the HTML and the text."""
 
-    controls = (
-        ""  # What the widget has and the HTML lacks, such as "buttons". A saved copy says so.
-    )
+    # What the widget has and the HTML lacks, such as "buttons". A saved copy says so.
+    controls = ""
 
     def html(self) -> Markup:
         raise NotImplementedError
@@ -34,7 +33,7 @@ class View:
     def __repr__(self) -> str:
         return self.text()
 
-    def _twin(self) -> dict[str, Any]:
+    def _saved_copy(self) -> dict[str, Any]:
         html = self.html()
         if self.controls:
             html = shared().macro("basics.html", "saved_copy", self.controls) + html
@@ -42,12 +41,12 @@ class View:
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
         widget = self.widget()
-        return self._twin() | ({} if widget is None else link(widget))
+        return self._saved_copy() | ({} if widget is None else link(widget))
 
     def _ipython_display_(self) -> None:
         if (widget := self.widget()) is None:
             raise NotImplementedError  # IPython then asks for `_repr_mimebundle_`.
-        show_with_twin(widget, self._twin)
+        show_with_copy(widget, self._saved_copy)
 
 
 @dataclass(repr=False)

@@ -23,7 +23,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from agentlib.plumbing.settings import NOTEBOOKS
 
 PATIENCE = 120  # Seconds. Only a failure waits this long.
-HIDDEN_TWIN = ".al-twin:not(.jupyter-widgets-disconnected)"
+HIDDEN_COPY = ".al-copy:not(.jupyter-widgets-disconnected)"
 CLOSE_ALL = """async () => {
     await jupyterapp.restored;
     const open = [...jupyterapp.shell.widgets("main")].filter(each => each.context);
@@ -44,7 +44,7 @@ class Notebook:
 
     def __init__(self, page):
         self.page = page
-        hidden_or_inner = f":has({HIDDEN_TWIN}), .al-stop *"
+        hidden_or_inner = f":has({HIDDEN_COPY}), .al-stop *"
         self.outputs = page.locator(f".jp-Notebook .jp-OutputArea-child:not({hidden_or_inner})")
 
     def command(self, name):

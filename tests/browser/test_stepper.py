@@ -99,10 +99,24 @@ def test_editing_makes_a_branch_and_keeps_the_original(lab):
     expect(notebook.text("It is 43.")).to_have_count(1)
 
 
+def test_a_played_run_goes_on_after_a_save_a_reload_and_a_restart(lab):
+    notebook = lab.run(SETUP, 'Agent(get_model("human"), [add]).run("What is 20 + 22?")')
+    fill(notebook, "The model's reply", "ACTION: add(a=20, b=22)")
+    notebook.button("Send the reply").click()
+    notebook.shows("OBSERVATION: 42")
+    notebook.save_and_reload()
+    notebook.restart()
+    notebook.run_all().shows("This is your earlier work")
+    notebook.shows("add(a=20, b=22) → 42")
+    fill(notebook, "The model's reply", "FINAL: Forty-two")
+    notebook.button("Send the reply").click()
+    expect(notebook.outputs.locator(".al-answer")).to_contain_text("Forty-two")
+
+
 def test_being_the_model_after_a_miss_by_keyboard_alone(lab):
     notebook = lab.run(SETUP, 'Agent(Replay("nothing"), [add]).run("What is 20 + 22?")')
     keys = notebook.page.keyboard
-    notebook.shows("No recording matches")
+    notebook.shows("Not recorded")
     notebook.button("Step").focus()
     tab_to(notebook, "Be the model")
     keys.press("Enter")

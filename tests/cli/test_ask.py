@@ -117,6 +117,17 @@ def test_a_person_decides_after_seeing_the_whole_call(script, folder, at_a_termi
     assert "the catch" in result.output.partition("Run this call?")[0]
 
 
+def test_an_argument_of_many_lines_is_approved_as_lines(script, at_a_terminal):
+    script(Call("touch", {"note": "one\ntwo"}), "Finished.")
+    asked = ask("Go.", typed="n\n").output.partition("Approve")[2]
+    assert [line.strip() for line in asked.splitlines()[:4]] == [
+        "touch(",
+        "note=",
+        "| one",
+        "| two",
+    ]
+
+
 def test_with_nobody_to_ask_a_call_is_denied_whatever_is_piped_in(script, folder):
     script(Call("touch", {"note": "x"}), "I could not.")
     result = ask("Go.", typed="y\n")
@@ -170,13 +181,13 @@ def test_the_human_model_needs_a_human():
 def test_a_miss_says_how_to_go_on():
     result = ask("A question that nobody recorded?")
     assert result.exit_code == 1
-    assert "No recording matches" in result.output and "--model human" in result.output
+    assert "was not recorded" in result.output and "--model human" in result.output
     assert "get_model" not in result.output
 
 
 def test_a_miss_offers_you_the_models_part(at_a_terminal):
     result = ask("A question that nobody recorded?", typed="y\ndouble(n=1)\n\nTwo.\n\n")
-    assert result.output.count("No recording matches") == 1
+    assert result.output.count("was not recorded") == 1
     assert "Answer   Two." in result.output and result.exit_code == 0
 
 

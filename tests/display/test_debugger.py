@@ -1,9 +1,12 @@
 """The stepper's and the debugger's controls, pressed from Python."""
 
-import pytest
+from typing import Literal
 
-from agentlib import Agent, Call, Reply, Run, Style, get_model
-from agentlib.display import debug, debugger, view_of
+import pytest
+from pydantic import BaseModel
+
+from agentlib import Agent, Call, Reply, Run, Style, get_model, tool
+from agentlib.display import debug, debugger, on_screen, view_of
 from agentlib.display.forms import read_calls, write_calls
 from agentlib.errors import ParseError
 from agentlib.events import Parsed
@@ -252,3 +255,62 @@ def test_a_computer_that_cannot_have_the_local_model_says_why(agent, screen, tmp
     view = screen(agent(model=Replay(tmp_path)).run("Sum"))
     view["Ask the local model"].click()
     assert "Too little memory." in view.text and "Be the model" in view.buttons
+
+
+def test_playing_the_model_is_your_turn_and_not_a_miss(agent, screen, tmp_path):
+    shown = view_of(agent(model=Replay(tmp_path)).run("Sum"))
+    view = screen(shown)
+    view["Be the model"].click()
+    for text in ONE, "ACTION: pay(pounds=5)":
+        view["The model's reply"].value = text
+        view["Send"].click()
+    view["Approve"].click()
+    for html in view.html, shown.html():
+        assert "Your turn" in html and "recorded" not in html.lower()
+    assert "Ask the local model" in view.buttons
+
+
+def test_a_miss_after_a_button_names_the_buttons(recorded, screen):
+    view = screen(recorded("ollama:smol")[0])
+    edit_the_observation(view)
+    sentence, _, folded = view.html.partition("How the request differs")
+    assert "be the model, or ask the local model" in sentence
+    assert "undo" not in sentence.lower() and ">30</b>" in folded
+
+
+class Line(BaseModel):
+    item: str
+    count: int
+
+
+class Order(BaseModel):
+    size: Literal["small", "large"]
+    lines: list[Line]
+
+
+@pytest.mark.parametrize("style", ["react", "native", "code"])
+@pytest.mark.parametrize("asked_again", [False, True])
+def test_a_typed_answer_has_an_outline_that_only_needs_filling_in(screen, style, asked_again):
+    agent = Agent(get_model("human"), style=style, output=Order)
+    view = screen(run := agent.run("Order"))
+    if asked_again:
+        view["The model's reply"].value = "FINAL ANSWER: Some tea."
+        view["Send"].click()
+    else:
+        view["Start from"].label = "the final answer"
+    box = view["The model's reply"]
+    assert box.value.endswith('{"size": "small or large", "lines": [{"item": "", "count": 0}]}')
+    box.value = box.value.replace("small or ", "")
+    view["Send"].click()
+    assert on_screen(run).output.size == "large"
+
+
+def test_approval_shows_an_argument_of_many_lines_as_lines(screen):
+    @tool(needs_approval=True)
+    def write(path: str, text: str, edits: list[dict]) -> None:
+        """Write a file."""
+
+    call = Call("write", {"path": "a", "text": 'x = 1\n\npath="b"\n', "edits": [{"to": "1\n2"}]})
+    text = screen(Agent(Scripted([call]), [write], style="native").run("Go")).text
+    assert '  path="a"\n  text=\n    | x = 1\n    | \n    | path="b"\n' in text
+    assert "| 1\n        | 2" in text and "\\n" not in text

@@ -1,15 +1,17 @@
 """Runs and replies as they are saved: static HTML and text."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from pydantic import BaseModel, field_validator
 
 from agentlib import Agent, Call, Reply, Run
+from agentlib.cli.terminal import show_events
 from agentlib.display import compare, view_of
 from agentlib.display.outputs import WIDGET
 from agentlib.display.steps import summary
-from agentlib.messages import Usage
+from agentlib.messages import Source, Usage
 from agentlib.models.replay import Replay
 from agentlib.models.scripted import Scripted
 
@@ -143,3 +145,24 @@ def test_a_refused_answer_is_not_called_unreadable(agent, page, screen, last, en
     for shown in page(view_of(run).html()).text, screen(run).look("Reply"):
         assert end in shown and "could not be read" not in shown and "Unreadable" not in shown
     assert summary(run.steps[0]) in ("2 answers refused; gives the answer", "3 answers refused")
+
+
+def test_the_footer_names_a_model_once_whatever_days_it_was_recorded_on(agent):
+    class Recorded(Scripted):
+        def complete(self, request):
+            reply = super().complete(request)
+            return replace(
+                reply, source=Source("recorded", "tiny", f"2026-10-0{len(self.requests)}")
+            )
+
+    footer = view_of(agent(model=Recorded([ADD, DONE])).run("?")).text().splitlines()[-1]
+    assert footer.endswith("replies recorded from tiny on 2026-10-01 and 2026-10-02]")
+
+
+@pytest.mark.parametrize("style", ["react", "native", "two-phase"])
+def test_a_reply_that_was_cut_at_the_token_limit_is_shown(agent, screen, style, capsys):
+    reply = Reply("I was just sayi", (Call("add", '{"a": 12'),), stop="length")
+    run = agent(reply, style=style).run("?")
+    show_events(run.events)
+    for text in screen(run).text, view_of(run).text(), capsys.readouterr().out:
+        assert "I was just sayi" in text and '{"a": 12' in text

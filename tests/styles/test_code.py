@@ -14,6 +14,7 @@ from agentlib.display.debugger import Debugger
 from agentlib.display.drawing import transcript
 from agentlib.display.forms import ReplyForm
 from agentlib.display.steps import summary
+from agentlib.display.versions import Versions
 from agentlib.errors import UsageError
 from agentlib.events import PROGRAM, AnswerChunk
 from agentlib.messages import Call, Usage
@@ -388,15 +389,15 @@ def test_the_terminal_shows_the_program_its_calls_and_its_output(make, capsys):
 
 def test_the_stepper_approves_edits_and_outlines_a_program(make, ran):
     agent = make(block("print(pay(price('tea')))"), DONE, DONE)
-    stepper = Debugger(agent.run("?"), False, lambda *_: None)
-    stepper.offer.children[0].click()
+    stepper = Debugger(Versions(agent.run("?")), False)
+    stepper.offers.children[0].click()
     assert stepper.run.answer == "Done." and ran == ["tea", 2.5]
     stepper.go(1)
-    stepper.edit_seen.click()
-    assert stepper.typing.value == "paid 2.5" and "model" in stepper.typing.description
-    stepper.form.children[1].children[0].index = 0
-    stepper.typing.value = "3"
-    stepper.form.children[-1].children[0].click()
+    stepper.edit_result.click()
+    assert stepper.form.first.value == "paid 2.5" and "model" in stepper.form.first.description
+    stepper.form.widget.children[1].children[0].index = 0
+    stepper.form.first.value = "3"
+    stepper.form.widget.children[-1].children[0].click()
     assert stepper.run.pending.args == {"pounds": 3}
 
     form = ReplyForm(stepper.run.steps[0].exchanges[0].asked, agent.style)

@@ -10,6 +10,7 @@ from agentlib.course.evaluation.results import Result, Score, add_up
 from agentlib.course.evaluation.runner import ALONE, Runner
 from agentlib.display import COLOURS, Chart, View, chart, table
 from agentlib.display.html import Templates, brief, plain
+from agentlib.display.steps import each_once
 from agentlib.errors import UsageError
 
 if TYPE_CHECKING:
@@ -78,33 +79,33 @@ class Evaluation(View):
 
     def notices(self) -> list[str]:
         """What a reader must know before trusting the scores, or spending on them."""
-        said = []
+        notices = []
         if self.remaining:
             tokens = float(f"{self.runner.estimate():.2g}")
-            said.append(
+            notices.append(
                 f"Runs still to do on {self.runner.model.name}: {self.remaining:,}. Estimate: "
                 f"about {tokens:,.0f} tokens, or several times that if the model reasons at length "
                 "or the tools say a lot. Click Run, or in a script call .run()."
             )
         unmarked = [result.run.stop_reason for result in self.results if result.passed is None]
         if missing := unmarked.count("unrecorded"):
-            said.append(
+            notices.append(
                 f"Runs with no recording, left out of the scores: {missing:,}. New tasks, tools "
                 "and prompts need a live model: lesson 00 shows how to choose one."
             )
         if waiting := len(unmarked) - missing:
-            said.append(f"Runs that wait for a person, left out of the scores: {waiting:,}.")
-        return said
+            notices.append(f"Runs that wait for a person, left out of the scores: {waiting:,}.")
+        return notices
 
     def scorecard(self, listed: bool = False) -> Markup:
-        sources = dict.fromkeys(str(s) for result in self.results for s in result.run.sources)
+        sources = each_once(s for result in self.results for s in result.run.sources)
         return TEMPLATES.render(
             "scorecard.html",
             tasks=len(self.runner.tasks),
             scores=self.scores.values(),
             alone=ALONE,
             notices=self.notices(),
-            sources=list(sources),
+            sources=[str(source) for source in sources],
             failures={style: self.failures(style) for style in self.scores} if listed else {},
         )
 
