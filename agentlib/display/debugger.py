@@ -22,7 +22,8 @@ from agentlib.display.view import note
 from agentlib.errors import ModelError, UsageError
 from agentlib.events import Asked, Stopped, code_of, last_delegated
 from agentlib.messages import Call
-from agentlib.models import SHORT_NAMES, Human, get_model, local
+from agentlib.models import SHORT_NAMES, get_model, local
+from agentlib.models.human import Human
 from agentlib.models.replay import Replay
 from agentlib.run import Run
 from agentlib.runtime.delegating import team

@@ -28,7 +28,7 @@ def test_a_childs_pause_reaches_the_parents_buttons_and_its_run_opens_in_the_ste
 
 def test_a_childs_miss_is_answered_in_the_childs_style(lab):
     notebook = lab.run(SETUP, TEAM, 'boss_of(Agent(Replay("nothing"), [add])).run("Go")')
-    notebook.shows("No recording matches")
+    notebook.shows("Not recorded")
     notebook.button("Be the model").click()
     expect(notebook.outputs.locator(".al-form")).to_contain_text("QUESTION: See to the bill.")
     notebook.outputs.get_by_label("The model's reply").fill("FINAL ANSWER: Nothing is owed.")
