@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,16 +16,18 @@ from agentlib.models import recordings
 from agentlib.models.base import Model
 from agentlib.models.recordings import Recording
 from agentlib.models.transcript import difference, transcript
+from agentlib.plumbing.settings import DATA, home, setting
 
-GO_ON = """To go on, do one of these:
-  - undo your change;
-  - ask the local model, which is free: get_model("local");
-  - be the model yourself: get_model("human")."""
-BY_SETTING = "Or choose a live model for every lesson, as lesson 00 shows."
-BY_NAME = (
-    "This code asks for recordings by name, so choosing another model in lesson 00 or .env "
-    "changes nothing here. Put the new model in the code, in place of the recorded one."
+CHOOSE_A_MODEL = (
+    "This request was not recorded, so it needs a live model: choose one in lesson 00, then run "
+    "this cell again."
 )
+CHANGE_THE_CODE = (
+    "This request was not recorded, and this code asks for recordings by name: undo your change, "
+    'or put get_model("local") in their place.'
+)
+RECORD_AGAIN = "This request is not among your recordings: record them again."
+HANDED_OVER = ("complete", "stream", "name", "live", "human", "default_style")
 
 
 class Replay(Model):
@@ -37,7 +40,7 @@ class Replay(Model):
     name = "replay"
     live = False
     misses = 0  # Of all replays, so that a view can notice one that the caller's code caught.
-    by_setting = False  # Whether AGENTLIB_MODEL chose it, so that changing that would help a miss.
+    advice = CHANGE_THE_CODE  # For a request that our own recordings lack.
 
     def __init__(
         self,
@@ -79,13 +82,11 @@ class Replay(Model):
         else:
             Replay.misses += 1
             self._note("missed", recordings.key(request))
-            advice = BY_SETTING if self.by_setting else BY_NAME
-            raise Unrecorded(f"{self._explain(request, every)}\n\n{GO_ON}\n{advice}")
+            advice = self.advice if self.folder == DATA / "recordings" else RECORD_AGAIN
+            raise Unrecorded(f"{advice}\n\n{self._explain(request, every)}".strip())
         self._note("used", path.name)
-        if self.into not in (
-            self.folder,
-            path.parent,
-        ):  # A lesson's folder holds all that it needs.
+        # A lesson's folder holds all that it needs.
+        if self.into not in (self.folder, path.parent):
             (self.into / path.name).write_bytes(path.read_bytes())
         self.model = reply.source.model
         return reply
@@ -130,15 +131,12 @@ class Replay(Model):
                 notes.write(f"{what} {name}\n")
 
     def _explain(self, request: Request, every: dict[Path, Recording]) -> str:
-        start = "No recording matches this request, so there is no reply to it."
         if every:
             kinds = sorted(
                 {_describe(r.reply.source.model, r.options, r.stopped) for r in every.values()}
             )
             wanted = _describe(self.model or "any model", self.options)
-            return (
-                f"{start} It was recorded from {'; and from '.join(kinds)}. You asked for {wanted}."
-            )
+            return f"It was recorded from {'; and from '.join(kinds)}. You asked for {wanted}."
         yours = transcript(request)
         features = _features(yours)
         nearest, best = "", 0.0
@@ -149,8 +147,69 @@ class Replay(Model):
                 if score > best and self.model in ("", model):
                     nearest, best = text, score
         if not nearest:
-            return f"{start} None is like it."
-        return f"{start} The nearest one differs here:\n\n{difference(nearest, yours)}"
+            return ""
+        return f"The nearest recording differs here:\n\n{difference(nearest, yours)}"
+
+
+class DefaultReplay(Replay):
+    """What `get_model()` gives while no live model is chosen.
+
+    Once one is, this hands every request to it, so that running one cell again is enough.
+    """
+
+    advice = CHOOSE_A_MODEL
+
+    def __init__(self, get_model: Callable[[], Model], *args: Any, **options: Any) -> None:
+        self._get_model, self._setting = get_model, setting("AGENTLIB_MODEL")
+        self._chosen: Model | None = None
+        super().__init__(*args, **options)
+
+    def chosen(self) -> Model | None:
+        """The model that the setting has named since this one was made, if any."""
+        if setting("AGENTLIB_MODEL") != self._setting:
+            self._chosen, self._setting = self._get_model(), setting("AGENTLIB_MODEL")
+        return self._chosen
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in HANDED_OVER and (chosen := self.chosen()):
+            return getattr(chosen, name)
+        return super().__getattribute__(name)
+
+
+def open_recordings(
+    name: str,
+    by_setting: bool,
+    get_model: Callable[..., Model],
+    /,
+    record: bool | Model = True,
+    model: str = "",
+    **options: Any,
+) -> Replay:
+    """Our recordings, a set of yours by name, or a folder (a name with a slash in it)."""
+    if unknown := options.keys() - set(recordings.OPTIONS):
+        raise UsageError(f"Recordings take no {min(unknown)} option. Name a live model.")
+    if "/" in name or "\\" in name:
+        folder = Path(name).expanduser().resolve()
+    else:
+        folder = home() / "recordings" / name if name else DATA / "recordings"
+    if isinstance(record, Model):
+        if not name:
+            raise UsageError('Name a set to record in, as in get_model("replay:mine", record=...).')
+        if options or model:
+            raise UsageError("Give the options to the model that is recorded, inside record=.")
+        return Replay(folder, record)
+
+    # `agentlib record` runs a lesson with these two settings.
+    live_name, into = setting("AGENTLIB_RECORD_MODEL"), Path(setting("AGENTLIB_RECORD_INTO"))
+    if record and live_name and into.resolve().parent == folder.resolve():
+        live = get_model(live_name, **options)
+        wanted = model in ("", live.name)  # Another model's replies are kept, and none is added.
+        return Replay(folder, live if wanted else None, into.resolve(), model, **options)
+    if name and not folder.is_dir():
+        raise UsageError(f"There are no recordings in {folder}. `agentlib record` makes them.")
+    if by_setting and record and not model:
+        return DefaultReplay(lambda: get_model(**options), folder, **options)
+    return Replay(folder, model=model, **options)
 
 
 def _rank(path: Path, recording: Recording) -> tuple[str, bool, bool, bool]:

@@ -105,7 +105,7 @@ def test_a_users_set_resumes_after_a_failure_and_touches_nothing_else(server, ch
 
 def test_our_set_is_pruned_only_after_success_and_its_outputs_are_stable(server, checkout):
     folder = f"pathlib.Path({str(settings.DATA)!r})"
-    data = f"import agentlib.models, pathlib\nagentlib.models.DATA = {folder}"
+    data = f"import agentlib.models.replay, pathlib\nagentlib.models.replay.DATA = {folder}"
     shown = "import ipywidgets\nprint(model('one').text, model.recording)\nipywidgets.HTML()"
     lesson = write(checkout / "notebooks" / "01_one.ipynb", f"{data}\n{START}", shown, "1 / 0")
     stale = checkout / "data" / "recordings" / "01_one" / "stale.json"
@@ -131,8 +131,8 @@ def test_options_reach_the_live_model_and_another_models_replies_are_kept(server
     folder = settings.DATA / "recordings" / "01_one"
     Replay(folder, get_model("compatible:old"))("kept")
     Replay(folder, get_model("compatible:old"))("both")
-    data = "import agentlib.models, pathlib\n"
-    data += f"agentlib.models.DATA = pathlib.Path({str(settings.DATA)!r})"
+    data = "import agentlib.models.replay, pathlib\n"
+    data += f"agentlib.models.replay.DATA = pathlib.Path({str(settings.DATA)!r})"
     cell = """old, warm = get_model("replay", model="compatible:old"), get_model(temperature=1)
 print(*(reply.source.model for reply in (old("kept"), model("both"), warm("both"))))
 try: old("absent")

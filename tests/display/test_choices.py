@@ -41,7 +41,7 @@ def test_controls_mark_what_is_recorded(tmp_path, screen):
     ]
     assert view["Loudly"].description == "Loudly (on: not recorded)"
     view["Fruit"].index = 1
-    assert view["Fruit"].index == 1 and "No recording matches" in view.text
+    assert view["Fruit"].index == 1 and "not among your recordings" in view.text
 
 
 def test_a_run_that_is_not_recorded_is_marked_and_offers_you_the_part(tmp_path, screen):

@@ -68,14 +68,14 @@ def test_a_miss_shows_the_difference_from_the_nearest_and_no_traceback(tmp_path)
     (shown,) = caught.value._render_traceback_()
     assert "recorded: [user] How many days until May?" in shown
     assert "yours:    [user] How many days until June?" in shown
-    assert 'get_model("human")' in shown
+    assert "record them again" in shown
 
 
 def test_a_miss_stops_an_agent_and_you_can_reply_instead(tmp_path):
     agent = Agent(Replay(tmp_path))
     run = agent.run("Anything")
     assert (run.stop_reason, run.answer) == ("unrecorded", None)
-    assert "No recording" in run.why
+    assert "not among your recordings" in run.why
     assert agent.resume(run, reply="FINAL ANSWER: mine").answer == "mine"
 
 
@@ -189,13 +189,6 @@ def test_a_reply_that_hit_its_limit_is_asked_again_under_a_higher_one(tmp_path):
     assert Replay(tmp_path, live)("Go").text == "xxx"
 
 
-def test_a_miss_advises_changing_the_setting_only_where_that_would_help():
-    for spec, advice in ((None, "choose a live model for every"), ("replay", "changes nothing")):
-        with pytest.raises(Unrecorded, match=advice) as caught:
-            get_model(spec)("Nobody has asked this")
-        assert 'get_model("local")' in str(caught.value)
-
-
 def test_a_model_with_only_complete_can_be_recorded(tmp_path):
     class Mine(Model):
         def complete(self, request):
@@ -215,3 +208,18 @@ def test_a_set_keeps_the_default_style_that_it_began_with(tmp_path):
         recorder("Hello")
         assert recorder.default_style == Replay(tmp_path / name).default_style == style
     assert get_model("replay").default_style == get_model("ollama").default_style == "react"
+
+
+def test_a_model_chosen_after_a_miss_takes_over_only_from_the_default(monkeypatch):
+    monkeypatch.setenv("AGENTLIB_MODEL", "replay")
+    default, named = get_model(), get_model("replay")
+    with pytest.raises(Unrecorded, match="choose one in lesson 00, then run this cell again"):
+        default("Something new")
+    monkeypatch.setenv("AGENTLIB_MODEL", "ollama:parrot")
+    monkeypatch.setattr("agentlib.models.providers.connect", lambda *_: Parrot())
+    assert (default.name, default.live) == ("test:parrot", True)
+    assert default("Something new").source == Source("live", "test:parrot")
+    with pytest.raises(Unrecorded, match="asks for recordings by name"):
+        named("Something new")
+    monkeypatch.setenv("AGENTLIB_MODEL", "replay")
+    assert (default.name, default.live) == ("replay", False)
