@@ -13,7 +13,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, 
 
 from agentlib import Agent, Call, Memory, Tool, get_model
 from agentlib.errors import FileError, UsageError
-from agentlib.mcp import Server, connect
+from agentlib.mcp import connect, read_servers
+from agentlib.mcp.files import read_entries, read_json_file
 from agentlib.mcp.transports import is_url
 from agentlib.plumbing.settings import setting
 from agentlib.templates import read_yaml
@@ -28,7 +29,7 @@ class McpConfig(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    server: str | list[str] = Field(description="a command, or a URL")
+    server: str | list[str] = Field(description="a command, a URL or an mcpServers file")
     trust: StrictBool | list[str] = Field(default=False, description="true, false or a list")
     only: list[str] | None = Field(default=None, description="a list of tools' names")
     prefix: str = Field(default="", description="text")
@@ -37,20 +38,30 @@ class McpConfig(BaseModel):
     timeout: float = Field(default=60, strict=True, description="a number of seconds")
     start_timeout: float = Field(default=60, strict=True, description="a number of seconds")
 
-    def connect(self, folder: Path | None) -> Server:
+    def connections(self, folder: Path | None) -> list[dict[str, Any]]:
+        """The arguments for `connect`: one set, or one for each server in an mcpServers file."""
         if any(not setting(name) for name in [*self.env, *filter(None, [self.token])]):
             # The name is not repeated, in case it is the key itself.
             raise UsageError(
                 "An MCP server's env or token names a setting that has no value. Put NAME=value "
                 "in .env, and only NAME in the settings file."
             )
-        return connect(
-            self.server,
-            env={name: setting(name) for name in self.env},
-            headers={"Authorization": f"Bearer {setting(self.token)}"} if self.token else None,
-            cwd=None if is_url(self.server) else folder,
-            **self.model_dump(exclude={"server", "env", "token"}),
-        )
+        options = self.model_dump(exclude={"env", "token"})
+        if isinstance(self.server, str) and _is_servers_file(self.server, folder):
+            path = (folder or Path()) / Path(self.server).expanduser()
+            return [options | listed for listed in read_servers(path).values()]
+        options["env"] = {name: setting(name) for name in self.env}
+        options["cwd"] = None if is_url(self.server) else folder
+        if self.token:
+            options["headers"] = {"Authorization": f"Bearer {setting(self.token)}"}
+        return [options]
+
+
+def _is_servers_file(text: str, folder: Path | None) -> bool:
+    """A command can also end in .json, as `python server.py data.json` does."""
+    if is_url(text) or not text.lower().endswith(".json"):
+        return False
+    return " " not in text or ((folder or Path()) / Path(text).expanduser()).is_file()
 
 
 def _listed(given: Any) -> Any:
@@ -71,6 +82,7 @@ class Config(BaseModel):
     mcp: Annotated[list[McpConfig], BeforeValidator(_listed)] = Field(
         [], description=f"a list of servers, which can have: {', '.join(McpConfig.model_fields)}"
     )
+    mcpservers: dict[str, Any] = Field({}, description="servers by name, as chat apps list them")
     prompts: str | dict[str, Any] = Field({}, description="a YAML file, or templates by name")
     today: Day | None = Field(None, description="a date such as 2026-10-01")
     max_steps: Count = Field(10, description="a whole number, 1 or more")
@@ -82,7 +94,12 @@ class Config(BaseModel):
 
 
 def read_config(path: Path) -> Config:
-    given = {str(k).lower().replace("-", "_"): v for k, v in read_yaml(path).items()}
+    found = read_json_file(path) if path.suffix.lower() == ".json" else read_yaml(path)
+    given = {str(key).lower().replace("-", "_"): value for key, value in found.items()}
+    if path.suffix.lower() == ".json" and given.keys() & {"mcpservers", "servers"}:
+        # Another app's file, which has settings of its own.
+        given.setdefault("mcpservers", given.get("servers"))
+        given = {key: value for key, value in given.items() if key in Config.model_fields}
     try:
         return Config.model_validate({k: v for k, v in given.items() if v is not None})
     except ValidationError as error:
@@ -144,8 +161,14 @@ def make_agent(
     files = tools or [folder / Path(name).expanduser() for name in listed]
     chosen = get_model(model or given.model)
     found = [each for path in files for each in load_tools(path)]
-    for wanted in servers or given.mcp:
-        server = wanted.connect(None if servers else folder)
+    if servers:
+        connections = [each for wanted in servers for each in wanted.connections(None)]
+    else:
+        connections = [each for wanted in given.mcp for each in wanted.connections(folder)]
+        if config:
+            connections += read_entries(given.mcpservers, config).values()
+    for arguments in connections:
+        server = connect(**arguments)
         if closing:
             closing.enter_context(server)
         if same := {each.name for each in found} & {each.name for each in server.tools}:

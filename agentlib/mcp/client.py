@@ -1,5 +1,6 @@
 """An MCP server's tools as ordinary tools. Whatever the server says is a stranger's text."""
 
+import math
 import re
 import warnings
 from collections.abc import Collection, Mapping
@@ -8,10 +9,12 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from agentlib.errors import ToolError, UsageError
+from agentlib.mcp.cells import connection_for
 from agentlib.mcp.connection import Connection
+from agentlib.mcp.results import result_text, result_value
 from agentlib.mcp.transports import Command, choose_transport
-from agentlib.plumbing.text import printable
-from agentlib.tools import Tool, as_text
+from agentlib.plumbing.text import printable, safe
+from agentlib.tools import Tool
 from agentlib.tools.schemas import describe
 
 if TYPE_CHECKING:
@@ -84,8 +87,13 @@ def connect(
     wanted = None if only is None else _names("only", only)
     if not (isinstance(prefix, str) and re.fullmatch(r"[\w-]{0,32}", prefix, re.ASCII)):
         raise UsageError("prefix can have up to 32 plain letters, digits, underscores and hyphens.")
-    connection = Connection(choose_transport(server, env, cwd, headers), timeout, start_timeout)
+    for name, seconds in ("timeout", timeout), ("start_timeout", start_timeout):
+        if type(seconds) not in (int, float) or not 0 < seconds < math.inf:
+            raise UsageError(f"{name} must be a number of seconds, not {seconds!r:.40}.")
+    transport = choose_transport(server, env, cwd, headers)
+    connection = connection_for([server, env, cwd, headers, prefix])
     try:
+        connection.open(transport, timeout, start_timeout)
         offered = [listed.name for listed in connection.listed]
         if unknown := [name for name in [*trusted, *(wanted or [])] if name not in offered]:
             known = printable(", ".join(offered) or "none", 2000)
@@ -98,11 +106,12 @@ def connect(
             needs_approval = not (trust is True or listed.name in trusted)
             try:
                 made = make_tool(connection, listed, prefix, needs_approval)
-                if tools.setdefault(made.name, made) is not made:
+                if made.name in tools:
                     raise UsageError("Another has the same name.")
+                tools[made.name] = made
             except (UsageError, RecursionError) as error:
                 why = f"The MCP tool {listed.name:.80} was left out. {error}"
-                warnings.warn(printable(why, 500), stacklevel=2)
+                warnings.warn(printable(safe(why), 500), stacklevel=2)
     except BaseException:
         connection.close()
         raise
@@ -117,43 +126,26 @@ class ServerTool(Tool):
         return await asyncio.to_thread(self.run, args)
 
 
-def make_tool(connection: Connection, listed: "types.Tool", prefix: str, guarded: bool) -> Tool:
+def make_tool(
+    connection: Connection, listed: "types.Tool", prefix: str, needs_approval: bool
+) -> Tool:
     """The name, description and schema come from the server, and the function asks it."""
 
-    def call(**arguments: Any) -> str:
+    def call(**arguments: Any) -> Any:
         result = connection.call(listed.name, arguments)
         if result.is_error:
             raise ToolError(result_text(result))
-        return result_text(result)
+        return result_value(result, listed.output_schema)
 
     name = prefix + re.sub(r"[^\w.-]", "_", listed.name, flags=re.ASCII)
     description, schema = one_line(listed.description or ""), _tidy(listed.input_schema)
-    return ServerTool.from_schema(name, description, schema, call, needs_approval=guarded)
-
-
-def result_text(result: "types.CallToolResult") -> str:
-    """A result's blocks as text. What is not text is named, so that nothing goes silently."""
-    parts = [_block_text(block) for block in result.content]
-    if result.structured_content is not None and all(b.type != "text" for b in result.content):
-        parts.append(as_text(result.structured_content))
-    return "\n".join(parts) or f"[The tool {'failed' if result.is_error else 'gave no text'}.]"
+    return ServerTool.from_schema(name, description, schema, call, needs_approval=needs_approval)
 
 
 def one_line(text: str) -> str:
     """Text without line breaks, control codes or invisible marks, in which words could hide."""
-    line = "".join(filter(str.isprintable, " ".join(text.split())))
+    line = "".join(filter(str.isprintable, " ".join(safe(text).split())))
     return line if len(line) <= LONGEST_DESCRIPTION else f"{line[:LONGEST_DESCRIPTION]} [Cut.]"
-
-
-def _block_text(block: Any) -> str:
-    if block.type == "resource_link":
-        return f"[A link, which was not opened: {block.uri}]"
-    held = block.resource if block.type == "resource" else block
-    if hasattr(held, "text"):
-        return str(held.text)
-    kind = {"image": "A picture", "audio": "A sound"}.get(block.type, "A file")
-    size = len((held.blob if block.type == "resource" else held.data).rstrip("=")) * 3 // 4
-    return f"[{kind} ({held.mime_type or 'of unknown type'}, {size:,} bytes), which is not shown.]"
 
 
 def _tidy(schema: Any) -> Any:

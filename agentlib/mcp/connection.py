@@ -1,6 +1,5 @@
-"""Keeps the SDK's async client open in a thread, so that plain code and notebooks can call it."""
+"""Keeps the SDK's async client open in anyio's portal, so that plain code can call it."""
 
-import asyncio
 import concurrent.futures
 import importlib.util
 import logging
@@ -8,13 +7,14 @@ import math
 import threading
 import weakref
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
 from agentlib.errors import AgentError, ToolError, UsageError
 from agentlib.mcp.transports import Transport
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.text import printable, safe
 from agentlib.tools.timeouts import ToolTimeout
 
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MOST_PAGES = 1000
-GOODBYE = 15  # Seconds to wait for the SDK, which kills a server that ignores us after about 4.
 QUIET = logging.NullHandler()
+NOT_CONNECTED = "The server is no longer connected, so the tool did not run."
 
 
 class ServerError(AgentError):
@@ -32,13 +32,10 @@ class ServerError(AgentError):
 
 
 class ServerLost(ToolTimeout):
-    """The server went away during a call. As after a timeout, the outcome is unknown."""
+    """A call was sent, and got no answer. As after a timeout, the outcome is unknown."""
 
-    def __init__(self) -> None:
-        self.args = (
-            "The server stopped, or the connection broke, before it answered. The call's outcome "
-            "is unknown, so do not repeat it.",
-        )
+    def __init__(self, cause: str) -> None:
+        self.args = (f"{cause} The call's outcome is unknown, so do not repeat it.",)
 
 
 def require_sdk() -> None:
@@ -52,110 +49,119 @@ def require_sdk() -> None:
 class Connection:
     """It closes when asked to, when nothing refers to it any more, or when Python exits."""
 
-    def __init__(self, transport: Transport, timeout: float, start_timeout: float) -> None:
-        for name, seconds in ("timeout", timeout), ("start_timeout", start_timeout):
-            if type(seconds) not in (int, float) or not 0 < seconds < math.inf:
-                raise UsageError(f"{name} must be a number of seconds, not {seconds!r:.40}.")
+    def __init__(self) -> None:
         require_sdk()
         # Otherwise the SDK prints a traceback for each stray line that a server prints.
         logging.getLogger("mcp").addHandler(QUIET)
-        self.transport, self.timeout = transport, timeout
-        self._worker = _Worker(transport, start_timeout)
-        self.close = weakref.finalize(self, self._worker.stop)
+        self.is_open = False
+        self._lock = threading.Lock()
+        self._stack = ExitStack()
+        weakref.finalize(self, _close_from_any_thread, self._stack)
+
+    def open(self, transport: Transport, timeout: float, start_timeout: float) -> None:
+        """Start a session in place of any earlier one, and read the server's list of tools."""
+        from anyio.from_thread import start_blocking_portal
+
+        self._stack.close()
+        self.transport, self.timeout, self.start_timeout = transport, timeout, start_timeout
+        self._client: Client | None = None
         try:
-            self._worker.start()
-            self.name, self.listed = _wait(self._worker.ready)
+            self._portal = self._stack.enter_context(start_blocking_portal(name="agentlib-mcp"))
+            self._stack.callback(self._portal.call, self._portal.stop, True)  # Cancel its tasks.
+            ready: Future[tuple[Client, list[types.Tool]]] = Future()
+            self._session = self._portal.start_task_soon(_session, transport, start_timeout, ready)
+            client, self.listed = _wait(ready, self._session)
         except BaseException as error:
-            self.close()
+            self._stack.close()
             if not isinstance(error, Exception):
                 raise
-            raise ServerError(printable(safe(self._explain(error, start_timeout)))) from None
+            raise ServerError(self._explain(error)) from None
+        self.name = client.server_info.name if client.server_info else "unnamed"
+        self._client, self.is_open = client, True
+
+    def close(self) -> None:
+        self.is_open = False
+        self._stack.close()
 
     def call(self, name: str, arguments: dict[str, Any]) -> "types.CallToolResult":
         from mcp import ConnectionClosedError, MCPError, SessionNotFoundError
 
-        if self._worker.gone or not self.close.alive:
-            raise ToolError("The server is no longer connected, so the tool did not run.")
+        client = self._connected_client()
         try:
-            return _wait(self._worker.call(name, arguments, self.timeout))
+            try:
+                return self._send(client, name, arguments)
+            except SessionNotFoundError:  # HTTP 404: the call did not run, so it can be sent again.
+                return self._send(self._connected_client(expired=client), name, arguments)
         except TimeoutError:
             raise ToolTimeout(self.timeout) from None
-        except (ConnectionClosedError, CancelledError):
-            self._worker.gone = not self.transport.reconnects
-            raise ServerLost from None
-        except SessionNotFoundError:
-            raise ToolError("The server has ended this session. The user must reconnect.") from None
+        except (ConnectionClosedError, CancelledError) as error:
+            if response := getattr(error.__cause__, "response", None):
+                raise _http_error(response) from None
+            if client is self._client and not self.transport.reconnects:
+                self._client = None
+            cause = "The server stopped, or the connection broke, before it answered."
+            raise ServerLost(cause) from None
         except MCPError as error:
             raise ToolError(f"The server answered with an error: {error}") from None
         except ValidationError:
             raise ToolError("The server's answer does not follow the protocol.") from None
 
-    def _explain(self, error: BaseException, seconds: float) -> str:
+    def _send(self, client: "Client", name: str, arguments: Any) -> "types.CallToolResult":
+        import anyio
+
+        async def call() -> "types.CallToolResult":
+            with anyio.fail_after(self.timeout):
+                return await client.call_tool(name, arguments)
+
+        return _wait(self._portal.start_task_soon(call))
+
+    def _connected_client(self, expired: "Client | None" = None) -> "Client":
+        """The client, with a new session if a server on the web has ended the old one."""
+        with self._lock:
+            if not self.is_open:
+                raise ToolError(NOT_CONNECTED)
+            if self._client in (None, expired) or self._session.done():
+                if not self.transport.reconnects:
+                    raise ToolError(NOT_CONNECTED)
+                try:
+                    self.open(self.transport, self.timeout, self.start_timeout)
+                except ServerError as error:
+                    raise ToolError(f"The tool did not run. {error}") from None
+            assert self._client
+            return self._client
+
+    def _explain(self, error: BaseException) -> str:
         from mcp import ConnectionClosedError
 
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         if isinstance(error, TimeoutError):
-            why = f"It listed no tools within {seconds:g} seconds. If it is just slow to start, "
-            why += "raise start_timeout."
+            why = f"It listed no tools within {self.start_timeout:g} seconds. "
+            why += "If it is just slow to start, raise start_timeout."
         elif isinstance(error, ConnectionClosedError):
             why = "Nothing answered there." if error.__cause__ else "It stopped before it answered."
         elif isinstance(error, ValidationError):
             why = "Its answer does not follow the protocol."
         else:
-            why = f"{getattr(error, 'strerror', None) or error!s:.300}".rstrip(".") + "."
-        clue = self.transport.clue()
-        return f"Cannot connect to the MCP server {self.transport}. {why} {clue}".strip()
+            why = safe(getattr(error, "strerror", None) or str(error))[:300].rstrip(".") + "."
+        message = (
+            f"Cannot connect to the MCP server {self.transport}. {why} {self.transport.clue()}"
+        )
+        return printable(message.strip())
 
 
-class _Worker(threading.Thread):
-    """Holds no reference to its Connection, which could otherwise never be collected."""
+async def _session(transport: Transport, start_timeout: float, ready: Future[Any]) -> None:
+    """Stay connected until cancelled. Being no method, it lets its Connection be collected."""
+    import anyio
+    from mcp import Client
 
-    def __init__(self, transport: Transport, start_timeout: float) -> None:
-        super().__init__(name="agentlib-mcp", daemon=True)
-        self.transport, self.start_timeout, self.gone = transport, start_timeout, False
-        self.ready: Future[tuple[str, list[types.Tool]]] = Future()
-        self._stopping: Future[None] = Future()
-
-    def run(self) -> None:
-        try:
-            asyncio.run(self._stay_connected())
-        except BaseException as error:
-            with suppress(concurrent.futures.InvalidStateError):
-                self.ready.set_exception(error)
-        finally:
-            self.gone = True
-
-    def stop(self) -> None:
-        self._stopping.set_result(None)
-        if self.is_alive() and threading.current_thread() is not self:
-            self.join(GOODBYE)
-
-    def call(
-        self, name: str, arguments: dict[str, Any], seconds: float
-    ) -> "Future[types.CallToolResult]":
-        import anyio
-
-        async def call() -> "types.CallToolResult":
-            with anyio.fail_after(seconds):
-                return await self._client.call_tool(name, arguments)
-
-        return asyncio.run_coroutine_threadsafe(call(), self._loop)
-
-    async def _stay_connected(self) -> None:
-        import anyio
-        from mcp import Client
-
-        self._loop = asyncio.get_running_loop()
-        with anyio.fail_after(self.start_timeout) as scope:
-            asyncio.wrap_future(self._stopping).add_done_callback(lambda _: scope.cancel())
-            # We pass on only a result's text, so its output schema is not our concern.
-            async with Client(self.transport.open(), validate_tool_results=False) as client:
-                self._client, listed = client, await _list_tools(client)
-                scope.deadline = math.inf
-                name = client.server_info.name if client.server_info else "unnamed"
-                self.ready.set_result((name, listed))
-                await anyio.sleep_forever()
+    with anyio.fail_after(start_timeout) as limit:
+        # A result that strays from its own schema is still worth reading.
+        async with Client(transport.open(), validate_tool_results=False) as client:
+            tools = await _list_tools(client)
+            limit.deadline = math.inf
+            ready.set_result((client, tools))
+            await anyio.sleep_forever()
 
 
 async def _list_tools(client: "Client") -> "list[types.Tool]":
@@ -172,10 +178,40 @@ async def _list_tools(client: "Client") -> "list[types.Tool]":
     raise ServerError(f"Its list of tools goes on for more than {MOST_PAGES:,} pages")
 
 
-def _wait(future: Future[T]) -> T:
+def _wait(future: Future[T], task: Future[Any] | None = None) -> T:
+    """The future's result, or else the error of the task that was to give it."""
+    task = task or future
     try:
-        while not future.done():  # Short waits, because Windows cannot interrupt a long one.
-            concurrent.futures.wait([future], 0.05)
-        return future.result()
-    finally:
-        future.cancel()  # After Ctrl-C, this tells the server to give up.
+        while not (future.done() or task.done()):
+            check_cancelled()
+            concurrent.futures.wait([future], 0.05)  # Windows cannot interrupt a long wait.
+    except BaseException:
+        task.cancel()  # This tells the server to give up.
+        raise
+    if not future.done():
+        task.result()
+    return future.result()
+
+
+def _http_error(response: Any) -> ToolError:
+    status = response.status_code
+    if status >= 500:  # A gateway may have passed the call on before it failed.
+        return ServerLost(f"The server, or a gateway before it, failed (HTTP {status}).")
+    advice = ""
+    if status in (401, 403):
+        advice = "Its key is missing, expired or not allowed to do this. Tell the user."
+    elif status == 429:
+        seconds = response.headers.get("Retry-After", "")
+        when = f"in {seconds:.9} seconds" if seconds.isdecimal() else "later"
+        advice = f"It has had too many requests. It can be tried again {when}."
+    return ToolError(
+        f"The server refused the call (HTTP {status}), so it did not run. {advice}".strip()
+    )
+
+
+def _close_from_any_thread(stack: ExitStack) -> None:
+    """Garbage can be collected in a portal's own thread, which cannot wait for itself to end."""
+    if threading.current_thread().name == "agentlib-mcp":
+        threading.Thread(target=stack.close).start()
+    else:
+        stack.close()

@@ -1,5 +1,6 @@
 """The two ways to a server: a program's stdin and stdout, or HTTP."""
 
+import json
 import os
 import re
 import shlex
@@ -12,11 +13,21 @@ from typing import IO, Any, TextIO, cast
 from urllib.parse import urlsplit
 
 from agentlib.errors import UsageError
+from agentlib.plumbing.secrets import add_secret
 from agentlib.plumbing.text import printable, safe
 
 Word = str | os.PathLike[str]
 Command = str | Sequence[Word]
-LOG_BYTES = 2000
+LOG_CHARACTERS = 2000
+LOG_BYTES = 200_000  # Far more than is shown, so that keys are removed before the log is cut.
+WATCHDOG = Path(__file__).with_name("watchdog.py")
+# Behind a proxy or a firewall, nothing can be downloaded without these.
+NETWORK_VARIABLE = re.compile(
+    r"(?i)(https?|all|no)_proxy|ssl_cert_(file|dir)|(requests|curl)_ca_bundle|node_extra_ca_certs"
+    r"|node_use_(system_ca|env_proxy)|uv_(native_tls|system_certs)"
+    r"|npm_config_(cafile|proxy|https_proxy|noproxy)"
+)
+DOWNLOADERS = {"npx", "npm", "pnpm", "bunx", "uvx", "uv", "pipx"}
 
 
 class Stdio:
@@ -27,7 +38,8 @@ class Stdio:
     def __init__(self, words: list[str], env: Mapping[str, str], cwd: Word | None) -> None:
         if cwd is not None and not Path(cwd).is_dir():
             raise UsageError(f"cwd must be a folder, and there is none at {cwd}.")
-        self.words, self.env, self.cwd = words, dict(env), Path(cwd) if cwd else None
+        self.words, self.cwd = words, Path(cwd) if cwd else None
+        self.env = _network_variables(words) | dict(env)
         # The `python` on the PATH may be another one, which lacks our packages.
         self.program = sys.executable if words[0] == "python" else words[0]
         if self.program == sys.executable and "PYTHONPATH" in os.environ:
@@ -39,8 +51,11 @@ class Stdio:
     async def open(self) -> AsyncIterator[Any]:
         from mcp import StdioServerParameters, stdio_client
 
+        words = [self.program, *self.words[1:]]
+        if sys.platform != "win32":
+            words = [sys.executable, "-I", "-S", str(WATCHDOG), str(os.getpid()), *words]
         program = StdioServerParameters(
-            command=self.program, args=self.words[1:], env=self.env, cwd=self.cwd
+            command=words[0], args=words[1:], env=self.env, cwd=self.cwd
         )
         with tempfile.TemporaryFile() as self._stderr:  # A notebook's own stderr is no real file.
             try:
@@ -53,15 +68,17 @@ class Stdio:
         if self._stderr and not self._stderr.closed:
             self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - LOG_BYTES))
             self._log = self._stderr.read()
-        return printable(safe(self._log.decode(errors="replace").strip()))
+        return printable(safe(self._log.decode(errors="replace")).strip()[-LOG_CHARACTERS:])
 
     def clue(self) -> str:
-        if log := self.log():
-            return f"Its last words were:\n\n{log}"
-        return 'To run a Python file, put "python" first.' if self.program.endswith(".py") else ""
+        advice = (
+            'To run a Python file, put "python" first. ' if self.program.endswith(".py") else ""
+        )
+        log = self.log()
+        return f"{advice}Its last words were:\n\n{log}" if log else advice
 
     def __str__(self) -> str:
-        return f"`{' '.join(self.words):.200}`"
+        return f"`{safe(' '.join(self.words)):.200}`"
 
 
 class Http:
@@ -90,14 +107,19 @@ class Http:
         import httpx2
         from mcp.client.streamable_http import streamable_http_client
 
-        async def note(response: httpx2.Response) -> None:
-            self.status = response.status_code
+        async def check_status(response: httpx2.Response) -> None:
+            """The SDK makes all statuses one error, but keeps the cause of a request that fails."""
+            self.status = status = response.status_code
+            if status > 400 and status != 404 and _is_tool_call(response.request):
+                failure = httpx2.RequestError(f"HTTP {status}")
+                vars(failure)["response"] = response
+                raise failure
 
         http = httpx2.AsyncClient(
             headers=self.headers,
             timeout=None,  # The connection keeps the time.
             trust_env=not self.local,  # A proxy cannot reach this computer's own servers.
-            event_hooks={"response": [note]},
+            event_hooks={"response": [check_status]},
         )
         transport = streamable_http_client(
             self.url, http_client=http, max_sse_event_size=None, keep_open_on_network_error=True
@@ -111,6 +133,10 @@ class Http:
     def clue(self) -> str:
         if self.status in (401, 403):
             return f"It wants a key, or another one (HTTP {self.status})."
+        if self.status == 429:
+            return "It has had too many requests (HTTP 429). Try again later."
+        if self.status >= 500:
+            return f"It is out of order (HTTP {self.status}). Try again later."
         if self.status >= 400:
             return f"Check the address, which often ends in /mcp (HTTP {self.status})."
         return ""
@@ -131,6 +157,8 @@ def choose_transport(
     for name, given in ("env", env or {}), ("headers", headers or {}):
         if not (isinstance(given, Mapping) and _all_text([*given, *given.values()])):
             raise UsageError(f"{name} must be a dict whose names and values are all text.")
+        for key, value in given.items():
+            add_secret(key, value)
     if is_url(server):
         if env or cwd:
             raise UsageError("env and cwd are for a command. To send a key to a URL, use headers.")
@@ -145,6 +173,20 @@ def choose_transport(
 
 def is_url(server: Command) -> bool:
     return isinstance(server, str) and bool(re.match(r"\s*\w+://", server))
+
+
+def _network_variables(words: list[str]) -> dict[str, str]:
+    """A proxy's address can hold a password. That goes only to a command that must download."""
+    downloads = any(Path(word).stem.lower() in DOWNLOADERS for word in words[:3])  # cmd /c npx
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if NETWORK_VARIABLE.fullmatch(name) and (downloads or "@" not in value)
+    }
+
+
+def _is_tool_call(request: Any) -> bool:
+    return request.method == "POST" and json.loads(request.read()).get("method") == "tools/call"
 
 
 def _split(command: str) -> list[str]:

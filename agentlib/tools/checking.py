@@ -1,4 +1,4 @@
-"""Checks a model's arguments, against a function's type hints or against a JSON schema."""
+"""Checks a model's arguments, against a function's type hints."""
 
 import inspect
 from typing import Annotated, Any
@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, Validation
 
 from agentlib.errors import UsageError
 from agentlib.tools.conversion import convert_all
-from agentlib.tools.schemas import Schema, complaints, json_schema, resolve_ref, wrong_type
+from agentlib.tools.schemas import complaints, json_schema
 
 CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 Arguments = dict[str, Any]
@@ -51,47 +51,6 @@ class HintChecker:
         if self.whole:
             return {self.whole: form}
         return {str(f.alias): getattr(form, key) for key, f in self.form.model_fields.items()}
-
-
-class SchemaChecker:
-    """The schema is given, and jsonschema does the checking."""
-
-    def __init__(self, name: str, schema: Schema) -> None:
-        import jsonschema
-        import referencing
-
-        if not isinstance(schema, dict) or schema.get("type", "object") != "object":
-            raise UsageError(f'The parameters of {name} must be a JSON schema of type "object".')
-        self.schema = {"type": "object", "properties": {}, **resolve_ref(schema, schema)}
-        kind = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
-        try:
-            kind.check_schema(self.schema)
-        except jsonschema.SchemaError as error:
-            raise UsageError(f"The schema of {name} is not valid: {error.message}.") from None
-        # With an empty registry, a $ref to a web address is never fetched.
-        formats, registry = jsonschema.FormatChecker(["date"]), referencing.Registry[Any]()
-        self.validator = kind(self.schema, format_checker=formats, registry=registry)
-
-    def __call__(self, args: Arguments) -> Arguments:
-        args, problems = convert_all(args, self.schema)
-        try:
-            problems += [self._complaint(error) for error in self.validator.iter_errors(args)]
-        except Exception as error:  # Such as a $ref that leads nowhere.
-            problems.append(f"the tool's schema cannot be applied ({error})")
-        if problems:
-            raise BadArguments(*problems)
-        return args
-
-    def _complaint(self, error: Any) -> str:
-        path, known = [str(part) for part in error.absolute_path], self.schema["properties"]
-        if error.validator == "required":
-            missing = (name for name in error.validator_value if name not in error.instance)
-            return "; ".join(f"{'.'.join([*path, name])} is missing" for name in missing)
-        if path and path[0] in known:
-            return wrong_type(path[0], error.instance, self.schema)
-        if error.validator == "additionalProperties" and not path:
-            return "; ".join(f"there is no argument {k}" for k in error.instance if k not in known)
-        return f"{'.'.join(path) or 'the input'} breaks the schema's rule {error.validator}"
 
 
 def _field(p: inspect.Parameter, note: str | None) -> Any:

@@ -6,18 +6,21 @@ import inspect
 import re
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from pydantic import ValidationError
 
 from agentlib.errors import ToolError, UsageError, check_options
 from agentlib.plumbing.text import SECRET_MARK, safe
 from agentlib.tools import functions
-from agentlib.tools.checking import BadArguments, HintChecker, SchemaChecker
+from agentlib.tools.checking import BadArguments, HintChecker
 from agentlib.tools.functions import Function
 from agentlib.tools.results import collect, collect_async
 from agentlib.tools.schemas import Schema, complaints, signature
 from agentlib.tools.timeouts import await_within, block_on, call_within
+
+if TYPE_CHECKING:
+    from agentlib.tools.json_schema import SchemaChecker
 
 OPTIONS = ("name", "description", "needs_approval", "timeout")
 
@@ -49,6 +52,8 @@ class Tool:
         cls, name: str, description: str, parameters: Schema, fn: Function, **options: Any
     ) -> "Tool":
         """A tool from a JSON schema. `fn` gets the checked arguments by keyword."""
+        from agentlib.tools.json_schema import SchemaChecker
+
         if not callable(fn):
             raise UsageError(f"The last argument of from_schema is the function that runs {name}.")
         made = cls.__new__(cls)

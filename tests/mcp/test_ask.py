@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 
 from agentlib import Call, get_model
 from agentlib.cli import app, config, conversation
-from agentlib.errors import UsageError
+from agentlib.errors import FileError, UsageError
+from agentlib.mcp import read_servers
 
 HELLO = Call("echo", {"text": "hello"})
 
@@ -49,14 +50,14 @@ def test_the_settings_file_runs_servers_in_its_folder_with_only_the_keys_that_it
     shown = ask(call=Call("b_about", {}), servers=servers)
     assert "[secret: SHOP_KEY]" in shown and "made-up" not in shown
     tools = config.make_agent(agent_file).tools
-    keys = [json.loads(tools[name]())["env"] for name in ("about", "b_about")]
+    keys = [tools[name]()["env"] for name in ("about", "b_about")]
     assert [[name for name in env if "KEY" in name] for env in keys] == [[], ["SHOP_KEY"]]
 
 
-def test_a_token_is_read_from_the_settings_and_sent_as_a_header(monkeypatch):
+def test_a_token_is_read_from_the_settings_and_sent_as_a_header():
     Path(".env").write_text("SHOP_TOKEN=made-up")
-    monkeypatch.setattr(config, "connect", lambda server, **options: options)
-    options = config.McpConfig(server="https://shop.invalid", token="SHOP_TOKEN").connect(Path())
+    wanted = config.McpConfig(server="https://shop.invalid", token="SHOP_TOKEN")
+    (options,) = wanted.connections(Path())
     assert (options["headers"], options["cwd"]) == ({"Authorization": "Bearer made-up"}, None)
 
 
@@ -74,3 +75,43 @@ def test_a_token_is_read_from_the_settings_and_sent_as_a_header(monkeypatch):
 def test_a_mistake_is_named_and_leaves_no_server_running(ask, servers, says):
     with pytest.raises(UsageError, match=says):
         ask(servers=servers)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_mcpservers_file_gives_the_arguments_for_connect(encoding):
+    Path(".env").write_text("SHOP_KEY=made-up-one")
+    shop = {"command": "npx", "args": ["${workspaceFolder}", 8], "env": {"KEY": "${env:SHOP_KEY}"}}
+    web = {"type": "http", "url": "${SITE:-https://a.invalid}", "headers": {"K": "${SHOP_KEY}"}}
+    servers = {"shop": shop | {"autoApprove": ["buy"]}, "web": web, "off": {"disabled": True}}
+    Path("mcp.json").write_text(json.dumps({"mcpServers": servers}, indent="\t"), encoding)
+    here = Path.cwd().resolve()
+    assert read_servers("mcp.json") == {
+        "shop": {"server": ["npx", str(here), "8"], "env": {"KEY": "made-up-one"}, "cwd": here},
+        "web": {"server": "https://a.invalid", "headers": {"K": "made-up-one"}},
+    }
+
+
+@pytest.mark.parametrize("key", ["mcpServers", "servers"])
+def test_another_apps_file_works_in_the_terminal(ask, key):
+    odd = {"command": "python", "args": ["odd_server.py"], "alwaysAllow": ["echo"]}
+    Path("project/an app.json").write_text(json.dumps({key: {"odd": odd}, "theme": "dark"}))
+    assert "Denied   echo" in ask("--config", "project/an app.json")
+    assert "Result   hello" in ask("--trusted-mcp", "project/an app.json")
+    assert "Result   hello" in ask(servers={"server": "an app.json", "trust": True})
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("{ // A comment.\n}", "not valid JSON.*line 1"),
+        ("{}", 'should hold "mcpServers"'),
+        ('{"mcpServers": {"a": {}}}', "server a needs either a command or a url"),
+        ('{"mcpServers": {"a": {"command": "x", "args": "y"}}}', "under a, args has the wrong"),
+        ('{"mcpServers": {"a": {"command": "${NOT_SET}"}}}', "needs NOT_SET"),
+        ('{"mcpServers": {"a": {"type": "sse", "url": "https://a.invalid"}}}', "older HTTP"),
+    ],
+)
+def test_a_mistake_in_an_mcpservers_file_is_named(text, says):
+    Path("mcp.json").write_text(text)
+    with pytest.raises(FileError, match=says):
+        read_servers("mcp.json")

@@ -2,9 +2,12 @@ import _thread
 import asyncio
 import gc
 import json
+import os
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -13,6 +16,8 @@ import pytest
 from agentlib import Agent, Call, Run, ToolError, get_model
 from agentlib.errors import UsageError
 from agentlib.mcp import ServerError, connect, connection
+from agentlib.mcp.transports import choose_transport
+from agentlib.plumbing.cancelling import Cancelled, CancelToken
 from agentlib.tools import by_name
 
 HELLO = Call("echo", {"text": "héllo"})
@@ -27,7 +32,20 @@ def results(run):
 
 
 def about(server):
-    return json.loads(by_name(server.tools)["about"]())
+    return by_name(server.tools)["about"]()
+
+
+def ends(pid):
+    """Wait for a process to end. One that does not is killed, and gives False."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        for _ in range(1000):
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return True
+            time.sleep(0.02)
+        process.kill()
+        return False
+    return True
 
 
 def listing(*tools):
@@ -104,8 +122,6 @@ def test_what_is_not_text_is_named(odd):
             "Inside b.",
             "[A file (of unknown type, 2 bytes), which is not shown.]",
         ]
-        assert give(content=[], structuredContent={"n": 1}) == '{"n": 1}'
-        assert give(content=blocks[:1], structuredContent={"n": 1}) == "A chart:"
         assert give(content=[]) == "[The tool gave no text.]"
 
 
@@ -194,11 +210,11 @@ from mcp.client import stdio
 from agentlib.mcp import connect
 stdio.PROCESS_TERMINATION_TIMEOUT = stdio.FORCE_KILL_TIMEOUT = 0.1
 server = connect({odd("chatty")}, only=["freeze"], timeout=0.2)
-print(psutil.Process().children()[0].pid)
+print(psutil.Process().children(recursive=True)[-1].pid)
 server.tools[0]()
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert not psutil.pid_exists(int(ended.stdout))
+    assert ends(int(ended.stdout))
     assert "no result within" in ended.stderr and "JSONRPC" not in ended.stderr
 
 
@@ -288,3 +304,72 @@ def test_a_missing_sdk_is_explained(odd, monkeypatch):
 def test_importing_does_not_load_the_sdk():
     script = "import sys, agentlib.mcp, agentlib.cli.config; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_frozen_server_ends_when_python_is_killed(odd):
+    script = f"""
+from agentlib.mcp import connect
+server = connect({odd()}, only=["freeze"], timeout=0.2)
+try:
+    server.tools[0]()
+except Exception:
+    print("frozen", flush=True)
+    input()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as python:
+        assert python.stdout.readline() == "frozen\n"
+        started = psutil.Process(python.pid).children(recursive=True)
+        python.kill()
+    assert started and all([ends(each.pid) for each in started])
+
+
+def test_running_a_cell_again_restarts_its_servers_and_old_tools_reach_the_new_ones(odd):
+    cell = f"kept += [connect({odd()}), connect({odd()})]"
+    script = f"""
+import psutil
+from IPython import InteractiveShell
+shell = InteractiveShell.instance()
+shell.run_cell("from agentlib.mcp import connect; kept = []")
+seen = []
+for cell_id in ("one", "one", "one", "two"):
+    shell.run_cell({cell!r}, cell_id=cell_id).raise_error()
+    seen.append({{each.pid for each in psutil.Process().children()}})
+print([len(each) for each in seen], seen[0] & seen[1], shell.user_ns["kept"][0].tools[0](text="hi"))
+"""
+    env = os.environ | {"IPYTHONDIR": str(Path.cwd())}
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=env)
+    assert ended.stdout == "[2, 2, 2, 4] set() hi\n", ended.stderr
+
+
+def test_cancelling_stops_the_wait_for_a_hung_call(odd):
+    with connect(odd()) as server:
+        with CancelToken() as token, pytest.raises(Cancelled):
+            threading.Timer(0.1, token.cancel).start()
+            by_name(server.tools)["hang"]()
+        assert server.tools[0](text="still here") == "still here"
+
+
+def test_a_key_given_in_env_is_removed_even_at_the_edge_of_the_log(odd):
+    key = "made-up-0123456789-abcdef"
+    with connect(odd(), trust=True, env={"TILL_KEY": key}) as server:
+        run = agent_on(server, Call("about", {}), "Done.").run("Go.")
+    assert "[secret: TILL_KEY]" in results(run)[0].text and key not in results(run)[0].text
+    crash = "import os; raise SystemExit(os.environ['TILL_KEY'] + ' ' + 'x' * 1990)"
+    with pytest.raises(ServerError, match="x{1990}") as error:
+        connect(["python", "-c", crash], env={"TILL_KEY": key})
+    assert "abcdef" not in str(error.value)
+
+
+def test_proxies_and_certificates_are_passed_on_but_a_password_only_to_a_downloader(
+    odd, monkeypatch
+):
+    network = {"https_proxy": "http://proxy.invalid:8080", "NODE_EXTRA_CA_CERTS": "/ca.pem"}
+    for name, value in (network | {"HTTP_PROXY": "http://me:made-up@proxy.invalid"}).items():
+        monkeypatch.setenv(name, value)
+    with connect(odd()) as server:
+        env = {name.upper(): value for name, value in about(server)["env"].items()}
+    assert [env[name.upper()] for name in network] == list(network.values())
+    assert "HTTP_PROXY" not in env
+    for command in ("npx -y server", "cmd /c npx.cmd server", "/bin/uvx server"):
+        assert "made-up" in choose_transport(command, None, None, None).env["HTTP_PROXY"]

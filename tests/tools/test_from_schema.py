@@ -73,6 +73,7 @@ def test_a_reference_to_an_address_is_not_fetched(monkeypatch):
     [
         ("two words", {}, "cannot be a tool's name"),
         ("f", {"type": "string"}, 'type "object"'),
+        ("f", {"properties": {"x": {"pattern": "("}}}, "not valid"),
         ("f", {"properties": {"x": {"type": "text"}}}, "not valid"),
     ],
 )
@@ -108,3 +109,26 @@ def test_a_schema_may_be_a_reference_and_may_contain_itself():
     walk = Tool.from_schema("walk", "", schema, lambda **args: args)
     assert walk.signature == "walk(n: int = ..., next: {n: int = ..., next: any = ...} = ...)"
     assert walk.run({"next": {"next": {"n": "3"}}}) == {"next": {"next": {"n": 3}}}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "good", "bad"),
+    [
+        (r"^\p{L}[\p{L}\p{N} -]*$", "Bücher 2", "2 Bücher"),
+        (r"^[\p{Lu}\_\-]+$", "Ä_B", "p"),
+        (r"^(?<year>\d{4})$", "2027", "2027\n"),
+        (r"^\d+$", "12", "١٢"),
+        (r"^[\w-.]+$", "a-b.c", "a b"),
+        (r"(?i)\Aab\Z", "AB", "abc"),
+    ],
+)
+def test_patterns_are_javascripts_or_else_pythons(pattern, good, bad):
+    keys = {"patternProperties": {pattern: {"type": "integer"}}, "additionalProperties": False}
+    fields = {"name": {"type": "string", "pattern": pattern}, "keys": keys, "more": {"$ref": "#"}}
+    schema = {"$schema": "http://json-schema.org/draft-07/schema#", "properties": fields}
+    echo = Tool.from_schema("echo", "", schema, lambda **args: args)
+    right = {"name": good, "keys": {good: 1}, "more": {"name": good}}
+    assert echo.run(right) == right
+    for wrong in ({"name": bad}, {"keys": {bad: 1}}, {"keys": {good: []}}):
+        with pytest.raises(ToolError, match=f"{min(wrong)} must be"):
+            echo.run(wrong)
