@@ -58,6 +58,9 @@ def _splits(years: list[list[Statement]], history: History | None) -> dict[date,
         for old, new in pairwise(each for each in versions if each.shares and each.eps):
             ratio = _restated_by(old, new)
             if ratio and not any(old.known_from < when <= new.known_from for when in splits):
+                for when in list(splits):  # A report may allow for a split that is weeks away.
+                    if 0 < (when - new.known_from).days <= 60 and isclose(splits[when], ratio):
+                        del splits[when]
                 splits[new.known_from] = ratio
     return splits
 

@@ -71,7 +71,7 @@ def _statements(seen: View) -> list[Statement]:
 
 def _notes(seen: View, as_of: date | None) -> list[str]:
     security, notes = seen.security, []
-    if as_of and as_of != seen.day:
+    if as_of and as_of != seen.day and (security.history or security.quote):
         notes.append(f"The last price on or before {as_of} is from {seen.day}.")
     elif not as_of and security.fetched and (security.fetched.date() - seen.day).days > CURRENT:
         notes.append(f"The last price is from {seen.day}: it may be suspended or delisted.")

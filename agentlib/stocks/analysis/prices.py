@@ -15,6 +15,8 @@ def price(view: View) -> Figure:
     noun, formula, caveat = "price", "the day's close, or its latest trade", ""
     if view.quote and view.quote.day == view.day:
         value = view.quote.price
+    elif view.closes.empty:
+        raise Absent("There is no price.")
     else:
         value = float(view.closes.iloc[-1])
         history = view.security.history

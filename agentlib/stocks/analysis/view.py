@@ -75,7 +75,9 @@ def view(
     others = [headline.published for headline in security.headlines]
     newest = max([*days, *others, *([security.fetched.date()] if security.fetched else [])])
     past = as_of is not None and as_of < newest
-    if as_of and past:
+    if not days:  # There are only accounts.
+        days = [min(as_of or newest, newest)]
+    elif as_of and past:
         days = [day for day in (history.days if history else []) if day <= as_of]
         if not days:
             why = f"Its prices begin on {history.days[0]}." if history else "It has no history."

@@ -1,4 +1,4 @@
-"""Where the data comes from: Yahoo, the sample, or a folder of snapshots and price files."""
+"""Where the data comes from: Yahoo and the SEC, the sample, or a folder of files."""
 
 from os import PathLike
 from pathlib import Path
@@ -16,9 +16,9 @@ def open_source(name: "str | PathLike[str]", session: Any = None) -> Source:
 
         return Sample()
     if word == "yahoo":
-        from agentlib.stocks.markets.yahoo import Yahoo
+        from agentlib.stocks.markets.live import Live
 
-        return Yahoo(session)
+        return Live(session)
     from agentlib.stocks.markets.folder import Folder
 
     return Folder(Path(name).expanduser())

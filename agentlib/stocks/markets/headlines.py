@@ -30,13 +30,13 @@ def _names_it(ticker: str, name: str, story: Story) -> bool:
     symbol = re.escape(re.split(r"\.|-USD$", ticker)[0])
     if re.search(rf"[(:$] ?{symbol}\b(?![.-]\w)", title) and len(symbol) > 1:
         return True
-    said = f" {words(re.sub(r'(?i)price targets?', '', title))} "
+    title_words = f" {words(re.sub(r'(?i)price targets?', '', title))} "
     if ticker not in story.tickers:
         # Yahoo files a story under one share class, so only a full name counts without its tag.
-        return f" {short} " in said and (not story.tickers or " " in short or len(short) > 6)
+        return f" {short} " in title_words and (not story.tickers or " " in short or len(short) > 6)
     first = short.partition(" ")[0]
     return (
-        f" {short} " in said
-        or (len(first) > 3 and not _COMMON.fullmatch(first) and f" {first} " in said)
+        f" {short} " in title_words
+        or (len(first) > 3 and not _COMMON.fullmatch(first) and f" {first} " in title_words)
         or (len(symbol) > 2 and re.search(rf"\b{symbol}\b", title) is not None)
     )

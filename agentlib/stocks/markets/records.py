@@ -177,7 +177,7 @@ class Security(Record):
     failed: dict[str, str] = {}
 
     @model_validator(mode="after")
-    def _priced(self) -> "Security":
-        if not (self.history or self.quote):
-            raise ValueError("there must be a price")
+    def _not_empty(self) -> "Security":
+        if not (self.history or self.quote or (self.statements and self.fetched)):
+            raise ValueError("there must be a price, or accounts")
         return self

@@ -10,6 +10,7 @@ from datetime import date
 from typing import Any
 
 from agentlib.stocks.markets.records import Filing, Record, Statement
+from agentlib.stocks.markets.symbols import one_line
 
 ANNUAL_FORMS = ("10-K", "10-K/A", "20-F", "20-F/A", "40-F", "40-F/A")
 # The first tag that a report uses is taken. US tags come first, and then those of IFRS.
@@ -76,6 +77,7 @@ Facts = dict[str, float]  # By tag, for one year in one report.
 
 
 class Filed(Record):
+    company: int
     name: str
     currency: str
     statements: list[Statement]
@@ -83,7 +85,7 @@ class Filed(Record):
 
 def read_facts(reply: dict[str, Any]) -> Filed | None:
     """None if no annual report gives a year's revenue or profit."""
-    facts = list(_annual_facts(reply))
+    company, facts = int(reply["cik"]), list(_annual_facts(reply))
     if (currency := _currency(facts)) is None:
         return None
     reports: dict[Filing, dict[str, Facts]] = defaultdict(lambda: defaultdict(dict))
@@ -91,7 +93,7 @@ def read_facts(reply: dict[str, Any]) -> Filed | None:
     for tag, unit, fact in facts:
         if unit in (currency, f"{currency}/shares", "shares"):
             if (number := fact["accn"]) not in filings:
-                url = f"{folder(int(reply['cik']), number)}/{number}-index.htm"
+                url = f"{folder(company, number)}/{number}-index.htm"
                 filings[number] = Filing(form=fact["form"], filed=fact["filed"], url=url)
             reports[filings[number]][fact["end"]][tag] = fact["val"]
     statements = []
@@ -104,7 +106,8 @@ def read_facts(reply: dict[str, Any]) -> Filed | None:
                 sources = {"filings": dict.fromkeys(lines, filing)}
                 statements.append(Statement.model_validate(lines | dated | sources))
     statements.sort(key=lambda each: (each.end, each.known_from))
-    return Filed(name=reply["entityName"], currency=currency, statements=statements)
+    name = one_line(reply["entityName"])
+    return Filed(company=company, name=name, currency=currency, statements=statements)
 
 
 def folder(company: int, filing_number: str) -> str:

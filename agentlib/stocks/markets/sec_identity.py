@@ -33,7 +33,7 @@ def should_ask(market_name: str) -> bool:
 def save(name: str, email: str) -> Path:
     """Keep them in `.env`, and return its path."""
     value = _for_header(f"{name} {email}")
-    if not value or "@" in name:
+    if not value or not email.isascii():
         raise UsageError("The SEC needs your name in Latin letters, and then your email address.")
     return _write(value)
 

@@ -1,6 +1,7 @@
 """Freezing a market's data in a folder, for a class or for later."""
 
 from collections.abc import Sequence
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from urllib.parse import quote
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from agentlib.errors import FileError, UsageError
 from agentlib.plumbing.files import damaged, read_json, write_json
 from agentlib.stocks.markets.file_names import PREFIX, contents
-from agentlib.stocks.markets.records import Record, Security
+from agentlib.stocks.markets.records import MarketError, Record, Security
 from agentlib.stocks.markets.source import Source
 
 KIND, VERSION = "market snapshot", 3  # Versions 1 and 2 lack some optional fields.
@@ -42,11 +43,24 @@ def save_snapshot(
                 f"{held.get(ticker, [path])[0]} is there already, and nothing has been written. "
                 "Choose another folder, or move that file away."
             )
-    fetched = {path: market.with_benchmark(ticker) for ticker, path in paths.items()}
-    for path, (security, benchmark) in fetched.items():
-        body = Snapshot(security=security, benchmark=benchmark).model_dump(mode="json")
-        write_json(path, KIND, VERSION, {"snapshot": body})
-    return [security for security, _ in fetched.values()]
+    snapshots = {path: _fetch(ticker, market) for ticker, path in paths.items()}
+    for path, snapshot in snapshots.items():
+        write_json(path, KIND, VERSION, {"snapshot": snapshot.model_dump(mode="json")})
+    return [snapshot.security for snapshot in snapshots.values()]
+
+
+def _fetch(ticker: str, market: Source) -> Snapshot:
+    security, benchmark = market.with_benchmark(ticker)
+    if not (security.history or security.quote):
+        raise MarketError(f"There is no price for {ticker}. {security.failed['prices']}")
+    if not market.sample and any(year.filings for year in security.statements):
+        try:
+            report = market.annual_report(security, date.max)
+            security = security.model_copy(update={"annual_report": report})
+        except MarketError as error:
+            failed = security.failed | {"annual report": str(error)}
+            security = security.model_copy(update={"failed": failed})
+    return Snapshot(security=security, benchmark=benchmark)
 
 
 def load_snapshot(path: Path) -> Snapshot:

@@ -9,25 +9,17 @@ from typing import Any
 
 from agentlib.errors import UsageError
 from agentlib.stocks.markets import yahoo_records as convert
-from agentlib.stocks.markets.records import MarketError, Record
-from agentlib.stocks.markets.yahoo_patience import Patience, is_timeout
+from agentlib.stocks.markets.fetcher import Unreachable
 from agentlib.stocks.markets.yahoo_records import Accounts, Info, Prices, Results
+from agentlib.stocks.markets.yahoo_timeouts import TimeBudget, is_timeout
 
 # yfinance's session and settings belong to the whole process.
 _LOCK = threading.Lock()
 
 
-class Unreachable(MarketError):
-    """Yahoo gave no whole answer, though it may next time. `partial` is what did arrive."""
-
-    def __init__(self, cause: str, partial: Record | None = None) -> None:
-        super().__init__(cause)
-        self.partial = partial
-
-
 class Client:
     def __init__(self, session: Any) -> None:
-        self.session, self.patience = session, Patience()
+        self.session, self.budget = session, TimeBudget()
         self.status = 200  # Of the last reply. yfinance reads most errors as "no data".
 
     def prices(self, ticker: str) -> Prices | None:
@@ -110,7 +102,7 @@ class Client:
     def _watched(self, send: Callable[..., Any]) -> Callable[..., Any]:
         def request(method: str, url: str, **options: Any) -> Any:
             self.status = 200
-            with self.patience.waiting(url) as seconds:
+            with self.budget.timeout(url) as seconds:
                 reply = send(method, url, **options | {"timeout": seconds})
             self.status = reply.status_code
             return reply

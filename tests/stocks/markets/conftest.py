@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from math import sin
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+import httpx2
 import pytest
 import yfinance
 from curl_cffi import requests
@@ -190,6 +191,8 @@ def no_network(monkeypatch):
         pytest.fail("A test tried to use the network.")
 
     monkeypatch.setattr(requests.Session, "request", refuse)
+    monkeypatch.setattr(httpx2.HTTPTransport, "handle_request", refuse)
+    monkeypatch.setenv("AGENTLIB_SEC_IDENTITY", "none")
 
 
 @pytest.fixture(scope="session")

@@ -145,8 +145,9 @@ def test_a_newer_cache_is_named_and_left_as_it_is(server, yahoo):
     assert {path.read_bytes() for path in files} == {content}
 
 
-def test_what_version_0_2_stored_still_opens(server, yahoo):
-    stored = Path(__file__).with_name("stored_by_0_2")
+@pytest.mark.parametrize("folder", ["stored_by_0_2", "stored_by_0_3"])
+def test_what_earlier_versions_stored_still_opens(server, yahoo, folder):
+    stored = Path(__file__).with_name(folder)
     shutil.copytree(stored / "yahoo", settings.cache() / "yahoo")
     server.asked.clear()
     for market in yahoo, open_market(stored):

@@ -2,7 +2,7 @@ import pytest
 from curl_cffi.requests.exceptions import Timeout
 from pytest import approx
 
-from agentlib.stocks.markets import yahoo_patience
+from agentlib.stocks.markets import yahoo_timeouts
 from agentlib.stocks.markets.records import MarketError
 
 REPORTED = {"result": None, "error": {"code": "Internal Server Error", "description": "Oops"}}
@@ -12,7 +12,7 @@ REPORTED = {"result": None, "error": {"code": "Internal Server Error", "descript
 def silence(server, monkeypatch):
     """silence("/search") makes such requests use up their timeout, on a clock that it returns."""
     clock, answer = [1000.0], server.request
-    monkeypatch.setattr(yahoo_patience, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(yahoo_timeouts, "monotonic", lambda: clock[0])
 
     def silence(piece):
         def request(method, url, timeout, **options):

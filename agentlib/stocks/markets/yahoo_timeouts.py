@@ -13,7 +13,7 @@ FOR_DATA, FOR_COOKIE = 9.0, 3.0  # Yahoo often gives data without its cookie.
 FORGOTTEN_AFTER = 60.0
 
 
-class Patience:
+class TimeBudget:
     def __init__(self) -> None:
         self.renew()
 
@@ -22,15 +22,14 @@ class Patience:
         self.silent: set[str] = set()
 
     @contextmanager
-    def waiting(self, url: str) -> Iterator[float]:
+    def timeout(self, url: str) -> Iterator[float]:
         """The seconds that one request may take. A service that timed out is not asked again."""
         started, address = monotonic(), urlsplit(url)
         if started - self.last_timeout > FORGOTTEN_AFTER:
             self.renew()
         service = "/".join([address.netloc, *address.path.split("/")[1:4]])
-        service += " long" * (
-            len(url) > 2500
-        )  # Some networks drop these. yfinance then splits them.
+        if len(url) > 2500:  # Some networks drop these. yfinance then splits them.
+            service += " long"
         if service in self.silent or self.left < 0.5:
             raise TimeoutError
         try:
