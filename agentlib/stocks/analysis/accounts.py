@@ -115,10 +115,10 @@ def usual_cash_flow(view: View) -> Figure:
     years, margins = [], []
     for year in view.statements[-USUAL_YEARS:]:
         with suppress(Absent):
-            margins.append(cash_left(year) / sales(year))
+            margins.append(cash_after_investment(year) / sales(year))
             years.append(year)
     if len(years) < 2:
-        cash_left(last)  # If a line is missing, that is the reason.
+        cash_after_investment(last)  # If a line is missing, that is the reason.
         raise Absent("It needs the free cash flow of at least two years.")
     value = median(margins) * sales(last)
     inputs = {
@@ -166,13 +166,13 @@ def negative_equity(view: View) -> Figure:
     return _figure(view, value, text, "assets - liabilities", "equity", caveat=caveat)
 
 
-def cash_left(year: Statement) -> float:
+def cash_after_investment(year: Statement) -> float:
     return line(year, "operating_cash_flow") - line(year, "capital_expenditure")
 
 
 def _free_cash_flow(view: View) -> Figure:
     not_a_lender(view)
-    value = cash_left(year := latest(view))
+    value = cash_after_investment(year := latest(view))
     text = f"Free cash flow was {view.reported(value)} in the year to {year.end}."
     formula = "operating cash flow - capital expenditure"
     return _figure(view, value, text, formula, "operating_cash_flow", "capital_expenditure")
@@ -219,7 +219,9 @@ def not_a_lender(view: View) -> None:
     no_costs = view.statements and not any(year.gross_profit for year in view.statements)
     if _LENDERS.match(profile.industry) or (profile.sector.startswith("Financial") and no_costs):
         raise Absent("It means nothing for a bank, lender or insurer.")
-    if no_costs and not profile.sector:
+    # Nor does a bank file an operating income.
+    operates = view.filed and any(year.operating_income for year in view.statements)
+    if no_costs and not profile.sector and not operates:
         raise Absent("It may be a bank, for which this means nothing: its industry is not known.")
 
 

@@ -26,7 +26,9 @@ def period_finding(evidence: Evidence, start: date, end: date | None = None) -> 
         except Absent as reason:
             caveat = sentences(caveat, f"There is no figure for the benchmark. {reason}")
         else:
-            word = "close to" if abs(own - index) < 0.02 else "above" if own > index else "below"
+            word = "above" if own > index else "below"
+            if abs(own - index) < 0.02:
+                word = "close to"
             text += f", {word} the {evidence.benchmark_name} at {percent(index)}"
             caveat = sentences(caveat, "An index's return may leave dividends out.")
     return Finding(

@@ -30,7 +30,7 @@ LINES: dict[str, tuple[str, Reader]] = {
     "gross_margin": ("Gross margin", _margin("gross_profit")),
     "operating_margin": ("Operating margin", _margin("operating_income")),
     "profit_margin": ("Profit margin", _margin("net_income")),
-    "free_cash_flow": ("Free cash flow", accounts.cash_left),
+    "free_cash_flow": ("Free cash flow", accounts.cash_after_investment),
     "debt": ("Debt", _line("debt")),
     "shares": ("Share count", _line("shares")),
     "eps": ("Earnings per share", _line("eps")),
@@ -99,7 +99,8 @@ def _trend(view: View, name: str) -> Trend:
         if first > 0 and last >= 0:
             yearly, moved = (last / first) ** (1 / years) - 1, change(last / first - 1)
         else:
-            moved = "held" if last == first else "rose" if last > first else "fell"
+            moved = "rose" if last > first else "fell"
+            moved = "held" if last == first else moved
     return Trend(label, values, shown, years, yearly, f"{moved} over {count(years, 'year')}")
 
 

@@ -18,7 +18,7 @@ from agentlib.stocks.markets.records import (
 from agentlib.stocks.markets.sec_facts import Filed
 from agentlib.stocks.markets.symbols import as_ticker, tidy
 from agentlib.stocks.markets.yahoo import Yahoo, YahooDown
-from agentlib.stocks.markets.yahoo_names import not_a_namesake
+from agentlib.stocks.markets.yahoo_names import ticker_unless_ambiguous
 
 # What Yahoo may add to a year, where the company used a tag of its own that the SEC leaves out.
 FILLED = (
@@ -48,7 +48,7 @@ class Live(Yahoo):
             company = self.sec.company(ticker, sec.new_fetcher()) if _can_ask(ticker) else None
             if company is None:
                 raise
-            return not_a_namesake(typed, Candidate(ticker, company[1]), None)
+            return ticker_unless_ambiguous(typed, Candidate(ticker, company[1]), None)
 
     def security(self, ticker: str) -> Security:
         if not _can_ask(ticker):

@@ -78,7 +78,9 @@ class Sample(Source):
             return Security(ticker=ticker, profile=profile, history=history, source=source)
         years = [_statement(row) for row in _rows("annual.csv") if row["ticker"] == ticker]
         sector = next((name for name, tickers in SECTORS.items() if ticker in tickers), "")
-        history = {"days": days, "adjusted": closes, "splits": SPLITS.get(ticker)}
+        history = History.model_validate(
+            {"days": days, "adjusted": closes, "splits": SPLITS.get(ticker)}
+        )
         notes = [f"This is sample data for teaching, and it ends on {days[-1]}."]
         if not years:
             notes.append(
@@ -91,7 +93,7 @@ class Sample(Source):
             profile=Profile(
                 name=NAMES[ticker], currency="USD", statement_currency="USD", sector=sector
             ),
-            history=History.model_validate(history),
+            history=history,
             statements=years,
             source=source,
             benchmark=INDEX,

@@ -58,14 +58,20 @@ def choose(text: str, names: dict[str, str], where: str) -> str:
     exact = [t for t, name in short.items() if name.replace(" ", "") == wanted.replace(" ", "")]
     if len(exact) == 1:
         return exact[0]
-    spelt = get_close_matches(wanted, [*short.values(), *map(str.lower, names)], cutoff=0.7)
-    near = exact or [
-        ticker
-        for ticker, name in short.items()
-        if (wanted and f" {wanted}" in f" {name}") or name in spelt or ticker.lower() in spelt
-    ]
+    near = exact or _similar(wanted, short)
     if near:
         candidates = [Candidate(ticker, names[ticker]) for ticker in near[:5]]
         raise UnknownSymbol(f"{text!r} is not a ticker in {where}.", candidates)
     listed = ", ".join([*names][:30]) + (" and more" if len(names) > 30 else "")
     raise UnknownSymbol(f"{text!r} is not in {where}, which holds {listed}.")
+
+
+def _similar(wanted: str, names: dict[str, str]) -> list[str]:
+    """The tickers with a name that holds the words, or a name or ticker that is spelt like them."""
+    close = get_close_matches(wanted, [*names.values(), *map(str.lower, names)], cutoff=0.7)
+    found = []
+    for ticker, name in names.items():
+        holds_the_words = wanted and f" {wanted}" in f" {name}"
+        if holds_the_words or name in close or ticker.lower() in close:
+            found.append(ticker)
+    return found

@@ -16,7 +16,7 @@ from agentlib.stocks.markets.records import (
 from agentlib.stocks.markets.source import Source
 from agentlib.stocks.markets.symbols import TICKER, as_ticker, short_name, tidy
 from agentlib.stocks.markets.yahoo_client import Client
-from agentlib.stocks.markets.yahoo_names import by_name, not_a_namesake, unknown
+from agentlib.stocks.markets.yahoo_names import by_name, ticker_unless_ambiguous, unknown
 from agentlib.stocks.markets.yahoo_records import Accounts, Info, Listing, Prices, Results
 
 SOURCE = "Yahoo Finance"
@@ -66,7 +66,7 @@ class Yahoo(Source):
             raise _failure(typed, fetcher)
         found = self._search(typed, fetcher)
         if name:
-            return not_a_namesake(typed, Candidate(ticker, name), found)
+            return ticker_unless_ambiguous(typed, Candidate(ticker, name), found)
         if fetcher.errors and not found and not typed.isupper():
             raise _failure(typed, fetcher)
         return by_name(typed, [each for each in found or [] if each.ticker != ticker])

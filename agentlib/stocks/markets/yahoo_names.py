@@ -5,7 +5,7 @@ from agentlib.stocks.markets.symbols import short_name
 from agentlib.stocks.markets.yahoo_records import Listing
 
 
-def not_a_namesake(typed: str, own: Candidate, found: list[Listing] | None) -> str:
+def ticker_unless_ambiguous(typed: str, own: Candidate, found: list[Listing] | None) -> str:
     """'Ford' is a ticker, but not Ford Motor's."""
 
     def called_so(name: str) -> bool:

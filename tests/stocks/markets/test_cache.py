@@ -62,7 +62,7 @@ def test_a_failure_uses_the_cache_and_shows_its_age(server, yahoo, wait, fault):
     stale = yahoo.evidence("acme")
     assert (stale.findings, stale.fetched) == (first.findings, first.fetched)
     assert "3 days old: fetched 2025-06-30 22:00 UTC" in stale.notes[0]
-    assert "benchmark" in stale.notes[1]
+    assert "benchmark" in stale.notes[-1]
 
 
 @pytest.mark.parametrize(

@@ -337,7 +337,8 @@ def test_with_yahoo_down_the_report_has_the_accounts(acme, server, yahoo, day, y
     assert found.statements[-1].end.year == years and found.trends["shares"].yearly == 0
     assert found.metrics["price"] is found.metrics["pe"] is None
     assert found.failed == {"prices": "Yahoo answered with error 500."}
-    assert "no prices" in str(report) and "Revenue" in report._repr_mimebundle_()["text/html"]
+    page = report._repr_mimebundle_()["text/html"]
+    assert "There are no prices" in page and "Revenue" in page
     with pytest.raises(MarketError, match="nothing is cached for 'BOLT'"):
         yahoo.evidence("BOLT")
 
@@ -389,6 +390,13 @@ def real(shared, sec, server, yahoo, wait):
 def test_real_companies(real, ticker, end, expected):
     [year] = [each for each in real(ticker).statements if str(each.end) == end]
     assert {name: getattr(year, name) for name in expected} == approx(expected)
+
+
+def test_without_yahoo_an_operating_income_shows_that_it_is_no_bank(sec, server, yahoo):
+    tags = {"OperatingIncomeLoss": 1e9, "PaymentsToAcquireProductiveAssets": 5e8}
+    sec.file("2025-02-20", {2024: acme_year(2024, 4) | tags})
+    server.broken["yahoo"] = 500
+    assert yahoo.evidence("ACME").metrics["free_cash_flow"] == 1.5e9
 
 
 def test_a_real_bank_gets_no_cash_flow_figures(real):

@@ -39,7 +39,8 @@ def test_a_healthy_company(server, yahoo):
     assert {name: acme.metrics[name] for name in expected} == approx(expected)
     assert (acme.name, acme.benchmark_name) == ("Acme Anvils, Inc.", "S&P 500 fund SPY")
     assert [year.end.year for year in acme.statements] == [2022, 2023, 2024]
-    assert (acme.failed, acme.notes, list(acme.absent)) == ({}, [], ["forward_pe", "return_5y"])
+    assert (acme.failed, list(acme.absent)) == ({}, ["forward_pe", "return_5y"])
+    assert len(acme.notes) == 1 and "The SEC wants your name" in acme.notes[0]
 
 
 def test_a_tiny_yield_is_still_a_percentage(server, yahoo):
