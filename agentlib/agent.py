@@ -2,12 +2,12 @@
 
 import inspect
 import uuid
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Mapping
+from contextlib import aclosing
+from dataclasses import fields, replace
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
@@ -15,22 +15,33 @@ from agentlib.errors import ModelError, UsageError, check_options
 from agentlib.events import Asked, Event, Observed, Started, Stopped, Streamed
 from agentlib.loop import loop
 from agentlib.memory import Memory
-from agentlib.messages import Call, Request
+from agentlib.messages import Request
 from agentlib.models.base import Model
 from agentlib.plumbing.text import safe
 from agentlib.plumbing.views import watching
 from agentlib.run import Run
 from agentlib.runtime import hooks
+from agentlib.runtime.approval import Approver, use_approval
+from agentlib.runtime.budget import Budget
 from agentlib.runtime.delegating import AgentTool
-from agentlib.runtime.jobs import Events, Task, await_jobs, do_jobs
+from agentlib.runtime.endings import Stop
 from agentlib.runtime.journal import Journal
-from agentlib.runtime.limits import Limits
-from agentlib.runtime.resuming import CHANGES, events_to_keep, interrupted_call
-from agentlib.runtime.streaming import Streamer
+from agentlib.runtime.resuming import (
+    UNKNOWN,
+    Change,
+    interrupted_call,
+    resumed_events,
+    steps_finished,
+)
+from agentlib.runtime.streaming import AnswerChunks
 from agentlib.styles import STYLES, Style
 from agentlib.styles.output import Output
 from agentlib.tools import by_name
 
+if TYPE_CHECKING:
+    from agentlib.runtime.bridges import AsyncBridge
+
+Listener = Callable[[Streamed], None]
 MAX_QUESTION = 1_000_000  # Characters.
 
 
@@ -41,7 +52,7 @@ class Agent(hooks.Hooks):
         self,
         model: Model,
         tools: Iterable[Callable[..., Any]] = (),
-        style: str | type[Style] = "react",
+        style: str | type[Style] | None = None,
         instructions: str = "",
         max_steps: int = 10,
         memory: Memory | None = None,
@@ -53,7 +64,7 @@ class Agent(hooks.Hooks):
         budget: int | None = 100_000,
         max_observation: int = 8000,
         max_context: int | None = None,
-        approve: Callable[[Call], bool] | None = None,
+        approve: Approver | None = None,
         **callbacks: Callable[..., Any],
     ) -> None:
         options = list(inspect.signature(Agent.__init__).parameters)[1:-1]
@@ -70,159 +81,162 @@ class Agent(hooks.Hooks):
         self.approve, self.callbacks = approve, callbacks
         self.max_steps = _whole_number("max_steps", max_steps)
         self.budget = None if budget is None else _whole_number("budget", budget)
-        self.max_context = (
-            None if max_context is None else _whole_number("max_context", max_context)
-        )
-        self.output_retries = _whole_number("output_retries", output_retries, least=0)
-        self.style = _style_class(style)(
+        self.style = _style_class(model.default_style if style is None else style)(
             self.tools,
             instructions,
             prompts,
             _whole_number("max_observation", max_observation),
             None if output is None else Output(output),
+            _whole_number("output_retries", output_retries, least=0),
+            None if max_context is None else _whole_number("max_context", max_context),
         )
         self.style_name = self.style.name
-        self._newest: list[Event] = []
+        self._last_events: list[Event] = []
 
     def run(self, question: str) -> Run:
         """Answer a question."""
-        return self._run(self._new_events(question))
+        events = self._new_events(question)
+        with watching(self) as show:  # In a notebook, `show` draws a slow run as it goes.
+            return self._run(events, show, stream=bool(show))
 
     def resume(
         self, run: Run, step: int | None = None, steps: int | None = None, **change: Any
     ) -> Run:
         """A new run that goes on from the end of `step` (by default, from where `run` stopped).
 
-        One change can be made first: `reply=` takes the place of the step's last reply (or that
-        of its `exchange=`), `observation=` of its first result (or that of its `call=`), and
-        `approve=` decides a waiting call. With `steps=`, it pauses after that many more.
+        One change can be made first:
 
-        A call that was interrupted is not run again unless `approve=True` says so.
+        - `approve=` decides a waiting call. With False, `reason=` tells the model why. To approve
+          a call that you have approved before, add `again=True`.
+        - `reply=` takes the place of the step's last reply, or that of its `exchange=`.
+        - `observation=` takes the place of its first result, or that of its `call=`.
+
+        With `steps=`, it pauses after that many more steps.
         """
-        return self._run(self._old_events(run, step, change), steps)
+        events = self._old_events(run, step, change)
+        with watching(self) as show:
+            return self._run(events, show, stream=bool(show), steps=steps)
 
     def start(self, question: str) -> Run:
         """A run that is paused before its first step, to take on with `resume(run, steps=1)`."""
         return self._run(self._new_events(question), steps=0)
 
-    async def arun(self, question: str) -> Run:
-        """`run` for async code. Async tools run on the caller's event loop."""
-        return await self._arun(self._new_events(question))
-
-    async def aresume(
-        self, run: Run, step: int | None = None, steps: int | None = None, **change: Any
-    ) -> Run:
-        """`resume` for async code."""
-        return await self._arun(self._old_events(run, step, change), steps)
-
-    def events(self, question: str, stream: bool = False) -> Events:
-        """Yield each event as it happens. With `stream`, drafts and answer chunks come too."""
-        return do_jobs(self._loop(self._new_events(question), stream))
-
-    def resume_events(
-        self,
-        run: Run,
-        step: int | None = None,
-        steps: int | None = None,
-        stream: bool = False,
-        **change: Any,
-    ) -> Events:
-        """`resume` as a generator. It begins with the events that are kept from `run`."""
-        return do_jobs(self._loop(self._old_events(run, step, change), stream, steps))
-
-    def run_stream(self, question: str) -> AsyncGenerator[Streamed, None]:
-        """`events(question, stream=True)` for `async for`."""
-        return await_jobs(self._loop(self._new_events(question), stream=True))
-
-    def as_tool(self, name: str, description: str) -> AgentTool:
-        """This agent as a tool for another. The tool's one argument is `question`."""
-        return AgentTool.of(self, name, description)
-
-    def work_for(self, parent: Journal, question: str, events: list[Event]) -> Task[None]:
-        """Run as a tool of the agent with this journal, going on from any `events`."""
-        events = events or self._new_events(question)
-        return self._loop(events, parent.streamer is not None, parent=parent)
-
     @property
     def last_run(self) -> Run | None:
         """The newest run, as far as it got. After Ctrl-C, this is where its steps are."""
-        return self._so_far(self._newest) if self._newest else None
+        return self._so_far(self._last_events) if self._last_events else None
 
     def __repr__(self) -> str:
         return f"<agent, {self.style_name} style, with tools: {', '.join(self.tools) or 'none'}>"
+
+    # Every run, new or resumed, is a list of events that is given to `_run`.
 
     def _new_events(self, question: str) -> list[Event]:
         """A new run starts with one event."""
         if not isinstance(question, str) or not 0 < len(question.strip()) <= MAX_QUESTION:
             raise UsageError(f"A question is some text, of up to {MAX_QUESTION:,} characters.")
-        run_id, style = _new_id(), self.style
-        today = (self.clock() if callable(self.clock) else self.clock).isoformat()[:10]
+        run_id = _new_id()
+        today = self.clock() if callable(self.clock) else self.clock
         start = Started(
-            run_id, run_id, safe(question), style.name, today, self.max_steps, Request(())
+            run_id,
+            origin=run_id,
+            question=safe(question),
+            style=self.style.name,
+            today=today.isoformat()[:10],
+            max_steps=self.max_steps,
+            opening=Request(()),
         )
-        history = [] if self.memory is None else [m.made_safe() for m in self.memory.recent()]
-        return [replace(start, opening=style.opening(start, history))]
+        history = []
+        if self.memory is not None:
+            history = [message.made_safe() for message in self.memory.recent()]
+            start = replace(start, unknown=self.memory.unknown_calls())
+        return [replace(start, opening=self.style.opening(start, history))]
 
-    def _old_events(self, run: Run, step: int | None, change: dict[str, Any]) -> list[Event]:
+    def _old_events(self, run: Run, step: int | None, options: dict[str, Any]) -> list[Event]:
         """A resumed run starts with the old run's events, and the change that was asked for."""
-        check_options("resume", change, ("step", "steps", *CHANGES))
+        check_options("resume", options, ["step", "steps", *(f.name for f in fields(Change))])
         if run.start.style != self.style.name:
             raise UsageError(f"Only an agent in the {run.start.style} style can resume this run.")
-        _, *kept = events_to_keep(run.events, self.tools, step, **change)
-        return [replace(run.start, run_id=_new_id(), branch=run.start.branch or run.ended), *kept]
+        change = Change(**options)
+        events = resumed_events(run.events, self.tools, step, change)
+        if change.approve:
+            # To approve an interrupted call is to ask for it again, so that has its own approval.
+            retry = interrupted_call(run.events, self.tools) is not None
+            use_approval(run.id if retry else run.start.origin, events, change.again)
+        edited = step is not None or change != Change()
+        branch = run.start.branch or (run.ended and edited)
+        events[0] = replace(run.start, run_id=_new_id(), branch=branch)
+        return events
 
-    def _run(self, events: list[Event], steps: int | None = None) -> Run:
-        """Take the loop to its end. The journal adds to `events`, so they are then the run."""
-        # In a notebook, `show` draws a slow run's steps as they come. Elsewhere it is None.
-        with watching(self) as show, closing(self._loop(events, bool(show), steps)) as task:
-            for event in do_jobs(task):
-                if show:
-                    show(event)
-        return Run(events, self)
-
-    async def _arun(self, events: list[Event], steps: int | None = None) -> Run:
-        with watching(self) as show, closing(self._loop(events, bool(show), steps)) as task:
-            async for event in await_jobs(task):
-                if show:
-                    show(event)
-        return Run(events, self)
-
-    def _loop(
+    def _run(
         self,
         events: list[Event],
-        stream: bool,
+        listener: Listener | None = None,
+        stream: bool = False,
         steps: int | None = None,
+        bridge: "AsyncBridge | None" = None,
         parent: Journal | None = None,
-    ) -> Task[None]:
-        """Run the loop from the top, on a journal of these events, with hooks and memory."""
-        self._newest = events  # The very list that grows, so `last_run` is never behind.
-        last = events[-1]
-        steps_done = last.step if isinstance(last, Started | Observed) else last.step - 1
-        steps_done -= isinstance(last, Observed) and last.in_code  # Its program has yet to end.
-        pause_after = None if steps is None else steps_done + steps
-        limits = Limits(self.budget, self.output_retries, pause_after, self.max_context)
-        streamer = Streamer() if stream or self._has_hook("on_answer_chunk") else None
-        journal = self.style.new_journal(
-            events, self.model, self.tools, self.approve, limits, streamer
+    ) -> Run:
+        """Run the loop from the top. The journal adds to `events`, which are then the whole run."""
+        self._last_events = events
+        stream = stream or self.has_hook("on_answer_chunk")
+        journal = Journal(
+            events,
+            self.model,
+            self.tools,
+            Budget(self.budget, parent.budget if parent else None),
+            self._with_hooks(events, listener, stream),
+            approve=self.approve or (parent.approve if parent else None),
+            stream=stream,
+            pause_after=None if steps is None else steps_finished(events) + steps,
+            parent=parent,
+            bridge=bridge,
         )
-        if parent:
-            limits.parent, journal.approve = parent.limits, self.approve or parent.approve
-        run_id = journal.start.run_id
+        if listener and not parent:
+            for event in list(events):  # It hears the old events first.
+                listener(event)
+        if isinstance(events[-1], Asked) and not self.model.human:  # It is about to be sent again.
+            self.call_hooks(journal.start.run_id, events[-1])
 
-        yield from list(events)
-        if isinstance(last, Asked) and not self.model.human:
-            self._notify(run_id, last)  # It is about to be sent again.
         try:
-            with closing(journal.follow(loop(self.style, journal))) as task:
-                for event in task:
-                    if isinstance(event, Stopped) and self.memory is not None:
-                        self.memory.remember(Run(events))
-                    self._notify(run_id, event)
-                    yield event
-        except ModelError as error:
-            error.run = self._so_far(events, why=safe(str(error)))
-            self._call_hook("on_error", run_id, error)
+            end = loop(self.style, journal)
+        except Stop as stop:  # A pause, or a limit.
+            end = Stopped(journal.step, stop.reason, stop.answer, stop.why)
+        except BaseException as error:  # Ctrl-C, or a failure. The calls so far have still run.
+            self._remember(self._so_far(events))
+            if isinstance(error, ModelError):
+                error.run = self._so_far(events, why=safe(str(error)))
+                self.call_hook("on_error", journal.start.run_id, error)
             raise
+        self._remember(Run([*events, end]))
+        journal.write(end)
+        return Run(events, self)
+
+    def _with_hooks(self, events: list[Event], listener: Listener | None, stream: bool) -> Listener:
+        """A listener that calls the hooks first, and finds the answer's chunks in a stream."""
+        run_id = Run(events[:1]).id
+        chunks = None
+        if stream:
+            chunks = AnswerChunks(self.style.answer_so_far)
+            chunks.add(events[-1])
+
+        def hear(event: Streamed) -> None:
+            found = chunks.add(event) if chunks else []
+            in_order = [*found, event] if isinstance(event, Stopped) else [event, *found]
+            for each in in_order:
+                self.call_hooks(run_id, each)
+                if listener:
+                    listener(each)
+
+        return hear
+
+    def _remember(self, run: Run) -> None:
+        if self.memory is None:
+            return
+        interrupted = None
+        if run.stop_reason == "interrupted" and (call := interrupted_call(run.events, self.tools)):
+            interrupted = Observed(0, call, UNKNOWN, error=True, unknown=True)
+        self.memory.remember(run, interrupted)
 
     def _so_far(self, events: list[Event], why: str = "") -> Run:
         """A run that may have been cut off, as a Run that can be shown and resumed."""
@@ -237,6 +251,76 @@ class Agent(hooks.Hooks):
             )
         why = why or "The run was interrupted. agent.resume(agent.last_run) goes on from here."
         return Run([*events, Stopped(last.step, "interrupted", why=why)], self)
+
+    # As a tool of another agent: see runtime/delegating.py.
+
+    def as_tool(self, name: str, description: str) -> AgentTool:
+        """This agent as a tool for another. The tool's one argument is `question`."""
+        return AgentTool.of(self, name, description)
+
+    def run_for(
+        self, parent: Journal, question: str, events: list[Event], listener: Listener
+    ) -> Run:
+        """Run as a tool of the agent with this journal, going on from any `events`."""
+        if not events:
+            events = self._new_events(question)
+            listener(events[0])
+        return self._run(events, listener, parent.stream, bridge=parent.bridge, parent=parent)
+
+    # As a generator, and for async code: see runtime/bridges.py.
+
+    def events(self, question: str, stream: bool = False) -> Generator[Streamed, None, None]:
+        """Yield each event as it happens. With `stream`, drafts and answer chunks come too."""
+        return self._events(self._new_events(question), stream)
+
+    def resume_events(
+        self,
+        run: Run,
+        step: int | None = None,
+        steps: int | None = None,
+        stream: bool = False,
+        **change: Any,
+    ) -> Generator[Streamed, None, None]:
+        """`resume` as a generator. It begins with the events that are kept from `run`."""
+        return self._events(self._old_events(run, step, change), stream, steps)
+
+    async def arun(self, question: str) -> Run:
+        """`run` for async code. Async tools run on the caller's event loop."""
+        return await self._arun(self._new_events(question))
+
+    async def aresume(
+        self, run: Run, step: int | None = None, steps: int | None = None, **change: Any
+    ) -> Run:
+        """`resume` for async code."""
+        return await self._arun(self._old_events(run, step, change), steps)
+
+    def run_stream(self, question: str) -> AsyncGenerator[Streamed, None]:
+        """`events(question, stream=True)` for `async for`."""
+        return self._async_events(self._new_events(question), stream=True)
+
+    def _events(
+        self, events: list[Event], stream: bool, steps: int | None = None
+    ) -> Generator[Streamed, None, None]:
+        from agentlib.runtime.bridges import as_generator
+
+        return as_generator(lambda listener: self._run(events, listener, stream, steps))
+
+    def _async_events(
+        self, events: list[Event], stream: bool, steps: int | None = None
+    ) -> AsyncGenerator[Streamed, None]:
+        from agentlib.runtime.bridges import as_async_generator
+
+        return as_async_generator(
+            lambda listener, bridge: self._run(events, listener, stream, steps, bridge)
+        )
+
+    async def _arun(self, events: list[Event], steps: int | None = None) -> Run:
+        with watching(self) as show:
+            async with aclosing(self._async_events(events, bool(show), steps)) as happening:
+                async for event in happening:
+                    if show:
+                        show(event)
+        return Run(events, self)
 
 
 def _style_class(style: str | type[Style]) -> type[Style]:

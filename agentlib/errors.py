@@ -29,12 +29,20 @@ class ToolError(AgentError):
     """A call failed. The message is written for the model; raise it from your own tools too."""
 
 
+class OutcomeUnknown(ToolError):
+    """A call gave no result, so nobody knows whether it took effect."""
+
+
 class FileError(AgentError):
     """A file is missing, damaged or from a newer version. It has been left as it is."""
 
 
 class UsageError(AgentError, ValueError):
     """A setting or argument makes no sense."""
+
+
+class AlreadyRan(UsageError):
+    """A paused call was approved a second time."""
 
 
 def check_options(owner: str, given: Iterable[str], known: Collection[str]) -> None:

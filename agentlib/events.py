@@ -49,7 +49,8 @@ class Started:
     max_steps: int
     opening: Request  # The system prompt, what is remembered, and the tools.
     step: int = 0
-    branch: bool = False  # It was resumed from a run that had ended, so no memory stores it.
+    branch: bool = False  # It is an edited copy of a run that had ended, so no memory stores it.
+    unknown: tuple[Call, ...] = ()  # Calls of earlier runs that may or may not have taken effect.
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Parsed:
     """How the reply was read: as calls, an answer, a problem, or needing one more request."""
 
     step: int = 0
-    said: Message = Message("assistant")  # The part of the reply that stays in the conversation.
+    message: Message = Message("assistant")  # What stays in the conversation of the reply.
     thought: str = ""
     calls: tuple[Call, ...] = ()
     answer: str | None = None
@@ -108,6 +109,7 @@ class Decided:
     step: int
     call: Call
     approved: bool
+    reason: str = ""  # Why it was denied, for the model.
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,8 @@ class Observed:
     value: Any = field(default=None, repr=False, compare=False)
     unknown: bool = False  # The call was interrupted or timed out, and may have taken effect.
     in_code: bool = False  # It went to the model's program, and not to the model.
-    is_json: bool = False  # That program was given the value that the text spells, not the text.
+    data: str = ""  # The value that the program was given, packed as JSON.
+    secrets: tuple[str, ...] = ()  # The marks in that value, each of which stands for a key.
 
 
 @dataclass(frozen=True)
@@ -194,6 +197,11 @@ def code_of(call: Call | None) -> str | None:
     return None
 
 
+def is_tool_result(event: Streamed) -> bool:
+    """Whether an event is what a tool gave, and not a program's output or a reply's problem."""
+    return isinstance(event, Observed) and event.call is not None and event.call.name != PROGRAM
+
+
 def pending(events: Sequence[Event]) -> Call | Asked | None:
     """What a stopped run waits for: a yes to this call, or a reply to this request."""
     match events[-2:]:
@@ -211,12 +219,15 @@ def last_delegated(events: Sequence[Event]) -> tuple[list[Event], list[Event]]:
 
     The sub-agent stopped when the run did, so a closing Stopped goes with the second list.
     """
-    own, inner = list(events), list[Event]()
+    own = list(events)
     end = [own.pop()] if isinstance(own[-1], Stopped) else []
-    while isinstance(last := own[-1], Delegated):
-        inner.append(last.event)
+    inner: list[Event] = []
+    while isinstance(own[-1], Delegated):
+        inner.insert(0, own[-1].event)
         own.pop()
-    return own, [*reversed(inner), *end] if inner else []
+    if not inner:
+        return own, []
+    return own, inner + end
 
 
 def unwrapped(event: Streamed) -> Streamed:

@@ -5,12 +5,13 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from json import JSONDecodeError, dumps, loads
 from pathlib import Path
 from typing import Any
 
 from agentlib.errors import FileError, UsageError
-from agentlib.events import Observed, Parsed
+from agentlib.events import Observed, Parsed, unwrapped
 from agentlib.messages import Call, Message
 from agentlib.plumbing.files import check_version, damaged
 from agentlib.plumbing.settings import home
@@ -20,6 +21,9 @@ from agentlib.run import Run
 
 KIND, VERSION = "memory file", 1
 APPLICATION = 0x4147_4C4D  # Tells our files from other SQLite files.
+NO_ANSWER = "(no answer)"
+UNKNOWN = 2  # In the `error` column, where 1 is a call that certainly failed.
+UNKNOWN_WITHIN = 100  # Messages.
 SET_UP = [
     """CREATE TABLE messages (id INTEGER PRIMARY KEY, memory TEXT NOT NULL, run TEXT NOT NULL,
        role TEXT NOT NULL, content TEXT NOT NULL, call TEXT, error INTEGER NOT NULL)""",
@@ -46,7 +50,9 @@ class Memory(Displayable):
         if name is not None and not (isinstance(name, str) and name.strip()):
             raise UsageError("A memory's name is some text. Leave it out to keep nothing on disk.")
         self.name, self.window = name or "", window
-        self.path = Path(path or home() / "memory.sqlite") if name or path else None
+        self.path: Path | None = None
+        if name or path:
+            self.path = Path(path or home() / "memory.sqlite").expanduser()
         self._lock = threading.Lock()
         with self._errors():
             if self.path:
@@ -62,30 +68,50 @@ class Memory(Displayable):
             ]
             check_version(self._file, KIND, found[1] if found[0] == APPLICATION else None, VERSION)
 
-    def remember(self, run: Run) -> None:
-        """Store a finished run, whole or not at all. An edited copy of one is not stored."""
-        if not run.ended or run.start.branch:
+    def remember(self, run: Run, interrupted: Observed | None = None) -> None:
+        """Store a run, in one piece. An edited copy of one is not stored.
+
+        An unfinished run is stored if it has made a call, so that the model does not make it
+        again for the next question. It is replaced when it is resumed and gets further.
+        """
+        results = _results(run) + ([interrupted] if interrupted else [])
+        if run.start.branch or not (run.ended or results):
             return
         # No style or provider shows in the rows, so any agent can read them.
-        rows: list[tuple[str, str, str | None, bool]] = [("user", run.question, None, False)]
-        for seen in run.events:
-            if isinstance(seen, Observed) and seen.call and not seen.in_code:
-                rows.append(("assistant", "", dumps([seen.call.name, seen.call.args]), False))
-                rows.append(("tool", seen.text, None, seen.error))
-        answers = [e.answer for e in run.events if isinstance(e, Parsed)]  # The model's own only.
-        rows.append(("assistant", (answers or [None])[-1] or "(no answer)", None, False))
+        rows: list[tuple[str, str, str | None, int]] = [("user", run.question, None, 0)]
+        for result in results:
+            assert result.call is not None
+            rows.append(("assistant", "", dumps(safe([result.call.name, result.call.args])), 0))
+            rows.append(("tool", result.text, None, UNKNOWN if result.unknown else result.error))
+        readings = [event for event in run.events if isinstance(event, Parsed)]
+        answer = readings[-1].answer if readings else None  # Never one that agentlib wrote.
+        rows.append(("assistant", answer or NO_ANSWER, None, 0))
+
         key = (self.name, run.start.origin)
         with self._transaction("IMMEDIATE") as db:
-            if not db.execute(
-                "SELECT 1 FROM messages WHERE memory = ? AND run = ?", key
-            ).fetchone():
-                db.executemany(
-                    "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                    [
-                        (*key, role, safe(text), safe(call), error)
-                        for role, text, call, error in rows
-                    ],
-                )
+            query = "SELECT content FROM messages WHERE memory = ? AND run = ? ORDER BY id"
+            stored = db.execute(query, key).fetchall()
+            if stored and stored[-1]["content"] != NO_ANSWER:
+                return
+            if len(stored) > len(rows) and not answer:  # What is stored got further than this.
+                return
+            db.execute("DELETE FROM messages WHERE memory = ? AND run = ?", key)
+            db.executemany(
+                "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                [(*key, role, safe(text), call, error) for role, text, call, error in rows],
+            )
+
+    def unknown_calls(self) -> tuple[Call, ...]:
+        """The recent calls that may or may not have taken effect, and have not succeeded since."""
+        rows = self._newest(UNKNOWN_WITHIN)
+        unknown: dict[str, None] = {}
+        for asked, result in pairwise(rows):
+            if result["error"] == UNKNOWN:
+                unknown[asked["call"]] = None
+            elif result["role"] == "tool" and not result["error"]:
+                unknown.pop(asked["call"], None)
+        with self._errors():
+            return tuple(Call(*loads(call)) for call in unknown)
 
     def messages(self) -> list[Message]:
         """Everything that is stored, oldest first."""
@@ -169,3 +195,23 @@ class Memory(Displayable):
             raise FileError(f"Cannot use {self._file}: {error}. Nothing was changed.") from None
         except (sqlite3.DatabaseError, JSONDecodeError):
             raise damaged(self._file, KIND) from None
+
+
+def _results(run: Run) -> list[Observed]:
+    """The results of the model's calls, and of the inner calls that those do not account for.
+
+    An inner call is a program's or a sub-agent's. It is kept if its outcome is unknown, or if the
+    run stopped before the program or the sub-agent did.
+    """
+    results: list[Observed] = []
+    inner: list[Observed] = []
+    for event in run.events:
+        result = unwrapped(event)
+        if not (isinstance(result, Observed) and result.call):
+            continue
+        if result is not event or result.in_code:
+            inner.append(result)
+        else:
+            results += [each for each in inner if each.unknown] + [result]
+            inner = []
+    return results + inner

@@ -22,7 +22,6 @@ from agentlib.events import (
 )
 from agentlib.messages import Call, Reply, Source, Usage
 from agentlib.plumbing.views import Displayable
-from agentlib.runtime import saving
 
 
 class Exchange(NamedTuple):
@@ -71,9 +70,13 @@ class Step:
     @property
     def runs(self) -> list["Run"]:
         """The runs of the agents that this step called as tools."""
-        groups = groupby(self.events, key=lambda event: isinstance(event, Delegated))
-        inner = ([e.event for e in group if isinstance(e, Delegated)] for _, group in groups)
-        return [Run(events) for events in inner if events]
+        runs: list[list[Event]] = []
+        for each in self.events:
+            if isinstance(each, Delegated):
+                if isinstance(each.event, Started):
+                    runs.append([])
+                runs[-1].append(each.event)
+        return [Run(events) for events in runs]
 
     @property
     def usage(self) -> Usage:
@@ -124,12 +127,16 @@ class Run(Displayable):
 
     def save(self, path: str | Path) -> None:
         """Write the events as JSON. The model and the tools are not saved."""
-        saving.save(self.events, Path(path))
+        from agentlib.runtime import saving
+
+        saving.save(self.events, Path(path).expanduser())
 
     @classmethod
     def load(cls, path: str | Path) -> "Run":
         """A run with no `agent`. To go on with it, make the agent again and call its `resume`."""
-        return cls(saving.load(Path(path)))
+        from agentlib.runtime import saving
+
+        return cls(saving.load(Path(path).expanduser()))
 
     def __repr__(self) -> str:
         told = self.why if self.answer is None else self.answer

@@ -28,10 +28,10 @@ MAY_USE = {"wrap_up": {"results"}, "typed": {"form"}, "output": {"form"}, "revis
 
 def fill(template: str, **values: Any) -> str:
     """Fill in a template in one pass, so that braces in the values stay as they are."""
-    lines = template.split("\n")
     # A line that holds only an empty placeholder, as {instructions} often is, disappears.
-    kept = [x for x in lines if not (m := PLACEHOLDER.fullmatch(x)) or values[m[1]] != ""]
-    return PLACEHOLDER.sub(lambda m: str(values[m[1]]), "\n".join(kept)).strip()
+    empty = [f"{{{name}}}" for name, value in values.items() if value == ""]
+    lines = [line for line in template.split("\n") if line not in empty]
+    return PLACEHOLDER.sub(lambda found: str(values[found[1]]), "\n".join(lines)).strip()
 
 
 def load_templates(style: str, changes: Mapping[str, Any] | str | Path | None = None) -> Templates:
@@ -43,7 +43,9 @@ def change_templates(
     defaults: Templates, changes: Mapping[str, Any] | str | Path | None, style: str
 ) -> Templates:
     templates = dict(defaults)
-    given = read_yaml(Path(changes)) if isinstance(changes, str | Path) else changes or {}
+    given = (
+        read_yaml(Path(changes).expanduser()) if isinstance(changes, str | Path) else changes or {}
+    )
     for name, template in given.items():
         if name not in templates:
             raise UsageError(

@@ -16,13 +16,9 @@ _ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
 
-SECRET_NAMES = ("KEY", "TOKEN", "SECRET", "PASSWORD")
-SHORTEST_SECRET = 8
-
 # VS Code copies `.env` into a kernel's environment. Such a copy must not outrank a later edit,
 # so each variable that has been seen with the file's own value is noted here.
 _copies: set[tuple[str, str, str]] = set()
-_added: list[tuple[str, str]] = []
 
 
 def setting(name: str) -> str:
@@ -42,15 +38,9 @@ def in_environment(name: str) -> bool:
     return (path, name, os.environ[name]) not in _copies
 
 
-def secrets() -> list[tuple[str, str]]:
-    """The name and value of each key, token, secret and password that is set, in either place."""
-    found = [
-        (name, place[name].strip())
-        for place in (os.environ, _dotenv()[1])
-        for name in place
-        if name.upper().endswith(SECRET_NAMES)
-    ]
-    return [(name, value) for name, value in found + _added if len(value) >= SHORTEST_SECRET]
+def all_settings() -> list[tuple[str, str]]:
+    """Every name and value in the environment and in `.env`."""
+    return [*os.environ.items(), *_dotenv()[1].items()]
 
 
 def home() -> Path:

@@ -1,1 +1,1 @@
-"""What the loop leans on: the journal, limits, hooks, streaming and saved runs."""
+"""What the loop relies on. Start at journal.py."""

@@ -3,75 +3,70 @@
 So the parent pauses, saves and resumes it with no mechanism but its own list of events.
 """
 
-from collections.abc import Callable
-from contextlib import closing
-from typing import Any, Protocol
+from collections.abc import Sequence
+from typing import Any
 
 from agentlib.errors import ToolError, UsageError
-from agentlib.events import Delegated, Draft, Event, Stopped
-from agentlib.runtime.jobs import Job, Task
-from agentlib.runtime.limits import Stop
+from agentlib.events import Delegated, Draft, Event, Stopped, Streamed
+from agentlib.runtime.endings import Stop
+from agentlib.runtime.observing import calls_that_ran
 from agentlib.tools import Tool
 
-QUESTION = {"type": "object", "properties": {"question": {"type": "string"}}}
-
-
-class Child(Protocol):
-    """What a parent needs of an agent."""
-
-    tools: dict[str, Tool]
-
-    def run(self, question: str) -> Any: ...
-    def work_for(self, parent: Any, question: str, events: list[Event]) -> Task[None]: ...
+PARAMETERS = {
+    "type": "object",
+    "properties": {"question": {"type": "string"}},
+    "required": ["question"],
+}
 
 
 class AgentTool(Tool):
     """What `agent.as_tool` returns."""
 
-    agent: Child
+    agent: Any
 
     @classmethod
-    def of(cls, agent: Child, name: str, description: str) -> "AgentTool":
+    def of(cls, agent: Any, name: str, description: str) -> "AgentTool":
         def ask(question: str) -> Any:  # For a direct call. In a run, `delegate` is used.
-            return result_of(name, agent.run(question).events[-1])
+            return _result(name, agent.run(question).events)
 
-        made = cls.from_schema(name, description, {**QUESTION, "required": ["question"]}, ask)
+        made = cls.from_schema(name, description, PARAMETERS, ask)
         assert isinstance(made, cls)
         made.agent = agent
         return made
 
-    def delegate(
-        self,
-        args: Any,
-        parent: Any,
-        events: list[Event],
-        write: Callable[[Event], Task[Any]],
-    ) -> Task[Any]:
-        """Take the agent on from `events`, writing each new one into the parent's journal."""
+    def delegate(self, args: Any, parent: Any, events: list[Event]) -> Any:
+        """Run the agent on from its `events` so far, writing new ones in the `parent` journal."""
         if self.timeout is not None:
             raise UsageError(f"{self.name} is an agent, so give it a budget in place of a timeout.")
-        if not (question := self.check(args)["question"]).strip():
+        question = self.check(args)["question"]
+        if not question.strip():
             raise ToolError(f"The question is empty. Call {self.signature}.")
-        written = set(map(id, events))
-        with closing(self.agent.work_for(parent, question, events)) as task:
-            for item in task:
-                if isinstance(item, Job | Draft):
-                    yield item
-                elif isinstance(item, Stopped) and item.reason in ("paused", "unrecorded"):
-                    raise Stop(item.reason, f"Inside {self.name}: {item.why}")
-                elif isinstance(item, Event) and id(item) not in written:
-                    yield from write(Delegated(parent.step, item))
-        return result_of(self.name, item)
+
+        def tell_parent(event: Streamed) -> None:
+            if isinstance(event, Draft):
+                parent.listener(event)
+            elif isinstance(event, Stopped) and event.reason in ("paused", "unrecorded"):
+                raise Stop(event.reason, f"Inside {self.name}: {event.why}")
+            elif isinstance(event, Event):
+                parent.write(Delegated(parent.step, event))
+
+        run = self.agent.run_for(parent, question, events, tell_parent)
+        return _result(self.name, run.events)
 
 
-def result_of(name: str, end: Any) -> Any:
+def _result(name: str, events: Sequence[Any]) -> Any:
     """An agent's answer. One that gave up is an error, so that nobody takes it for an answer."""
+    end = events[-1]
     if end.reason != "answered":
-        raise ToolError(f"{name} did not finish. {end.why}\n{end.answer or ''}".strip())
+        lines = [f"{name} did not finish. {end.why}", end.answer, calls_that_ran(events)]
+        raise ToolError("\n".join(filter(None, lines)))
     return end.answer if end.output is None else end.output
 
 
 def team(agent: Any) -> list[Any]:
     """An agent, and every agent that it can call."""
-    children = [tool.agent for tool in agent.tools.values() if isinstance(tool, AgentTool)]
-    return [agent, *(each for child in children for each in team(child))]
+    members = [agent]
+    for tool in agent.tools.values():
+        if isinstance(tool, AgentTool):
+            members += team(tool.agent)
+    return members

@@ -22,40 +22,40 @@ class Hooks:
     def on_answer(self, run_id: str, answer: str) -> None: ...
     def on_error(self, run_id: str, error: Exception) -> None: ...
 
-    def _has_hook(self, name: str) -> bool:
+    def has_hook(self, name: str) -> bool:
         return name in self.callbacks or getattr(type(self), name) is not getattr(Hooks, name)
 
-    def _call_hook(self, name: str, run_id: str, *details: Any) -> None:
+    def call_hook(self, name: str, run_id: str, *details: Any) -> None:
         getattr(self, name)(run_id, *details)
         if name in self.callbacks:
             self.callbacks[name](run_id, *details)
 
-    def _notify(self, run_id: str, event: object) -> None:
+    def call_hooks(self, run_id: str, event: object) -> None:
         """Call the hooks that an event stands for."""
         match event:
             case Asked():
-                self._call_hook("on_before_llm_call", run_id, event.request)
+                self.call_hook("on_before_llm_call", run_id, event.request)
             case Replied():
-                self._call_hook("on_after_llm_call", run_id, event.reply)
+                self.call_hook("on_after_llm_call", run_id, event.reply)
             case Called(call=call):
                 if event.reasoning:
-                    self._call_hook("on_tool_reasoning", run_id, call.name, event.reasoning)
-                self._call_hook("on_before_tool_call", run_id, call.name, call.args)
+                    self.call_hook("on_tool_reasoning", run_id, call.name, event.reasoning)
+                self.call_hook("on_before_tool_call", run_id, call.name, call.args)
             case Observed(call=None):
-                self._call_hook("on_error", run_id, ParseError(event.text))
+                self.call_hook("on_error", run_id, ParseError(event.text))
             case Observed() if code_of(event.call) is not None:  # A program is not a tool.
                 if event.error:
-                    self._call_hook("on_error", run_id, ToolError(event.text))
+                    self.call_hook("on_error", run_id, ToolError(event.text))
             case Observed(call=made) if made:
                 if isinstance(event.value, ToolError):
-                    self._call_hook("on_error", run_id, event.value.__cause__ or event.value)
-                self._call_hook("on_after_tool_call", run_id, made.name, made.args, event.value)
+                    self.call_hook("on_error", run_id, event.value.__cause__ or event.value)
+                self.call_hook("on_after_tool_call", run_id, made.name, made.args, event.value)
             case AnswerChunk():
-                self._call_hook("on_answer_chunk", run_id, event.text, event.index)
+                self.call_hook("on_answer_chunk", run_id, event.text, event.index)
             case Stopped(reason="unrecorded"):
-                self._call_hook("on_error", run_id, Unrecorded(event.why))
+                self.call_hook("on_error", run_id, Unrecorded(event.why))
             case Stopped(answer=str(answer)):
-                self._call_hook("on_answer", run_id, answer)
+                self.call_hook("on_answer", run_id, answer)
 
 
 NAMES = [name for name in vars(Hooks) if name.startswith("on_")]

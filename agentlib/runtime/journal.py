@@ -1,28 +1,26 @@
 """The journal asks the model and runs the tools for the loop, and writes each down as an event.
 
 A run is resumed by running the loop again from the top, with a journal that already holds the
-old events. While those last, the journal answers from them: it asks no model and runs no tool.
-Past their end, it does the real thing. The loop cannot tell the difference.
+old events. So `ask` and `run` take each of their steps in the same way: `replay` the event if it
+is already there, and otherwise do the real thing and `write` it. The loop cannot tell which it was.
 
 Approval is the simplest case. `run` writes Called, finds that the tool needs a yes, and raises
 Stop. `agent.resume(run, approve=True)` adds Decided to the events and starts the loop again. It
-comes back to the same call, `run` finds the decision, and the tool runs.
+comes back to the same call, `run` replays Called and Decided, and the tool runs.
 
-Ctrl-C is not caught anywhere. The events just end where it struck, and `agent.last_run` has them.
-If they end in the middle of a call, resuming.py adds the result "outcome unknown" before the loop
-starts again, so the tool does not run twice.
+Ctrl-C is not caught. The events just end where it struck, and `agent.last_run` has them. If they
+end in the middle of a call, resuming.py adds the result "outcome unknown" before the loop starts
+again, so the tool does not run twice.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from agentlib.errors import ToolError, Unrecorded, UsageError
+from agentlib.errors import OutcomeUnknown, ToolError, Unrecorded, UsageError
 from agentlib.events import (
     Asked,
     Called,
-    Compacted,
     Decided,
     Delegated,
     Event,
@@ -31,28 +29,26 @@ from agentlib.events import (
     Purpose,
     Replied,
     Started,
-    Stopped,
+    Streamed,
 )
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.models.base import Model
+from agentlib.plumbing.cancelling import check_cancelled
+from agentlib.plumbing.secrets import restore
+from agentlib.runtime.approval import Approver, decision, denial, unknown_calls
+from agentlib.runtime.budget import Budget
 from agentlib.runtime.delegating import AgentTool
-from agentlib.runtime.jobs import Task, wait_for
-from agentlib.runtime.limits import Limits, Stop
-from agentlib.runtime.sandbox import as_typed_text
-from agentlib.runtime.streaming import Streamer
+from agentlib.runtime.endings import Stop, without_answer
+from agentlib.runtime.observing import observation
+from agentlib.runtime.repeats import Repeats
+from agentlib.runtime.streaming import read_stream
 from agentlib.tools import Tool, as_text
-from agentlib.tools.timeouts import ToolTimeout
+
+if TYPE_CHECKING:
+    from agentlib.runtime.bridges import AsyncBridge
 
 E = TypeVar("E", bound=Event)
-
-
-class Reader(Protocol):
-    """What the journal needs of a style. styles/base.py explains each method."""
-
-    def request(self, start: Started, messages: list[Message], purpose: Purpose) -> Request: ...
-    def parse(self, reply: Reply, asked: Asked, observations: list[Observed]) -> Parsed: ...
-    def stop_rule(self) -> Callable[[str], bool] | None: ...
-    def answer_so_far(self, draft: str, asked: Asked) -> str: ...
+T = TypeVar("T")
 
 
 @dataclass
@@ -60,128 +56,151 @@ class Journal:
     events: list[Event]  # Started, and whatever else has happened so far.
     model: Model
     tools: dict[str, Tool]
-    approve: Callable[[Call], bool] | None
-    limits: Limits
-    streamer: Streamer | None = None
+    budget: Budget
+    listener: Callable[[Streamed], None]  # Is given each new event.
+    approve: Approver | None = None
+    stream: bool = False  # Whether the listener is also given each reply as it arrives.
+    pause_after: int | None = None  # A step's number.
+    parent: "Journal | None" = None  # That of the agent that called this one as a tool.
+    bridge: "AsyncBridge | None" = None  # Only under `arun` and `run_stream`.
 
     step: int = 0
-    observations: list[Observed] = field(default_factory=list)  # Each call's result so far.
-    _position: int = 1  # How many of the events the loop has been through.
-    _sent: int = 0  # How many messages the last request held.
+    sent: tuple[Message, ...] = ()  # The messages of the last request.
+    position: int = 1  # How many of the events the loop has been through.
+    repeats: Repeats = field(default_factory=Repeats)
+    unknown: list[Call] = field(init=False)  # The calls that may or may not have taken effect.
 
-    @property
-    def start(self) -> Started:
+    def __post_init__(self) -> None:
         assert isinstance(self.events[0], Started)
-        return self.events[0]
+        self.start = self.events[0]
+        self.unknown = self.parent.unknown if self.parent else []  # A team shares one list.
+        self.unknown += unknown_calls(self.events)
 
-    def follow(self, loop: Task[Stopped]) -> Task[None]:
-        """Let the loop run until it ends or is stopped, and write down which."""
-        try:
-            end = yield from loop
-        except Stop as stop:
-            end = Stopped(self.step, stop.reason, stop.answer, stop.why)
-        if self.streamer:
-            yield from self.streamer.finish(end)
-        yield from self._write(end)
+    # Asking the model.
 
     def ask(
-        self, step: int, purpose: Purpose, messages: list[Message], style: Reader
-    ) -> Task[Parsed]:
-        """Send the messages, add the model's reply to them, and return how the style read it."""
-        if purpose == "summary":  # Its request is not the last one with more added.
-            self._sent = 0
-        if not (asked := self._replay(Asked)):
-            self.limits.check_before_request(step)
-            request = style.request(self.start, messages, purpose)
-            new = len(messages) - self._sent
-            asked = yield from self._write(Asked(step, purpose, request, new))
-        self.step = step
-        if not (replied := self._replay(Replied)):
-            reply = yield from self._send(asked, style)
-            replied = yield from self._write(Replied(step, reply))
-        if not (parsed := self._replay(Parsed)):
-            parsed = yield from self._write(style.parse(replied.reply, asked, self.observations))
-        # For a new request this only adds the reply. For an old one it also puts back the words
-        # that were really sent, in case a prompt has changed since.
-        messages[self._sent :] = [*asked.added, parsed.said]
-        self._sent = 0 if purpose == "summary" else len(asked.request.messages)
+        self,
+        step: int,
+        purpose: Purpose,
+        request: Request,
+        parse: Callable[[Reply, Asked], Parsed],
+    ) -> Parsed:
+        """Send a request, and return the reply as `parse` reads it."""
+        asked = self.replay(Asked)
+        if asked is None:
+            asked = self.write(self._new_request(step, purpose, request))
+        self.step, self.sent = step, asked.request.messages
+
+        replied = self.replay(Replied)
+        if replied is None:
+            reply = self._send(replace(asked.request, until=request.until))
+            replied = self.write(Replied(step, reply))
+
+        parsed = self.replay(Parsed)
+        if parsed is None:
+            parsed = self.write(parse(replied.reply, asked))
         return parsed
 
-    def run(self, call: Call, in_code: bool = False) -> Task[Observed]:
-        """Run one call. Whatever goes wrong becomes an observation that the model can act on."""
-        if not (was_waiting := bool(self._replay(Called))):
-            yield from self._write(Called(self.step, call, self._reasoning(call), in_code))
-        decided = self._replay(Decided)
-        inner = [each.event for each in iter(lambda: self._replay(Delegated), None)]
-        if not (observed := self._replay(Observed)):
-            result = partial(Observed, self.step, call, in_code=in_code)
-            try:
-                value = yield from self._run_tool(call, decided, was_waiting, inner)
-                with self.tools[call.name].explaining_errors():
-                    text, is_json = as_typed_text(value) if in_code else (as_text(value), False)
-                observed = result(text, value=value, is_json=is_json)
-            except ToolError as error:
-                text, unknown = as_text(str(error)), isinstance(error, ToolTimeout)
-                observed = result(text, error=True, value=error, unknown=unknown)
-            yield from self._write(observed)
-        self.observations.append(observed)
-        return observed
+    def _new_request(self, step: int, purpose: Purpose, request: Request) -> Asked:
+        """The event for a request, unless the run must stop before it."""
+        check_cancelled()
+        new = len(request.messages)
+        if request.messages[: len(self.sent)] == self.sent:
+            new -= len(self.sent)
+        asked = Asked(step, purpose, replace(request, until=None), new)
+        if not self.budget.allows(self.budget.estimate(asked)):
+            raise without_answer("budget", self.events)
+        if self.pause_after is not None and step > self.pause_after:
+            raise Stop("paused", "Ready for a step.")
+        return asked
 
-    def reject(self, problem: str) -> Task[Observed]:
-        """Write down why the model's reply was of no use."""
-        if not (observed := self._replay(Observed)):
-            observed = yield from self._write(Observed(self.step, None, problem, error=True))
-        return observed
-
-    def needs_summary(self, messages: list[Message]) -> bool:
-        """Whether the conversation is too long. What an old run did here wins."""
-        if self._position < len(self.events):
-            return getattr(self.events[self._position], "purpose", "") == "summary"
-        limit = self.limits.max_context
-        return limit is not None and self.limits.tokens_in(messages, self.start) > limit
-
-    def note(self, compacted: Compacted) -> Task[None]:
-        if not self._replay(Compacted):
-            yield from self._write(compacted)
-
-    def _send(self, asked: Asked, style: Reader) -> Task[Reply]:
+    def _send(self, request: Request) -> Reply:
         if self.model.human:
             raise Stop("paused", "You are the model: write its reply.")
-        request = replace(asked.request, until=style.stop_rule())
         try:
-            if self.streamer:
-                pieces = self.model.stream(request)
-                reply = yield from self.streamer.read(pieces, asked, style.answer_so_far)
+            if self.stream:
+                reply = read_stream(self, request)
             else:
-                reply = yield from wait_for(lambda: self.model.complete(request))
+                reply = self.wait(self.model.complete, request)
         except Unrecorded as miss:
             raise Stop("unrecorded", str(miss)) from None
         return self.model.with_source(reply)
 
-    def _run_tool(
-        self, call: Call, decided: Decided | None, was_waiting: bool, inner: list[Event]
-    ) -> Task[Any]:
-        if not (tool := self.tools.get(call.name)):
+    def wait(self, slow: Callable[..., T], *args: Any) -> T:
+        """Call a slow function. Under `arun`, the caller's other tasks go on meanwhile."""
+        return self.bridge.in_thread(slow, *args) if self.bridge else slow(*args)
+
+    # Running a tool.
+
+    def run(self, call: Call, in_code: bool = False, secrets: Collection[str] = ()) -> Observed:
+        """Run one call. Whatever goes wrong becomes an observation that the model can act on.
+
+        Only a program (see programs.py) uses the last two arguments.
+        """
+        was_waiting = self.replay(Called) is not None
+        if not was_waiting:
+            check_cancelled()
+            self.write(Called(self.step, call, self._reasoning(call), in_code))
+        decided = self.replay(Decided)
+        sub_agent_events = []
+        while delegated := self.replay(Delegated):
+            sub_agent_events.append(delegated.event)
+        if observed := self.replay(Observed):
+            return observed
+
+        try:
+            tool, args = self._find_tool(call), restore(call.args, secrets)
+            if not decided and not sub_agent_events:
+                decided = self._ask_approval(tool, call, args, was_waiting)
+            if decided and not decided.approved:
+                raise denial(decided)
+            value = self._run_tool(tool, args, sub_agent_events)
+            with tool.explaining_errors():
+                observed = observation(self.step, call, value, in_code)
+        except ToolError as error:
+            observed = Observed(
+                self.step,
+                call,
+                as_text(str(error)),
+                error=True,
+                value=error,
+                unknown=isinstance(error, OutcomeUnknown),
+                in_code=in_code,
+            )
+        if observed.unknown:
+            self.unknown.append(call)
+        return self.write(observed)
+
+    def reject(self, problem: str) -> Observed:
+        """Write down why the model's reply could not be used."""
+        return self.replay(Observed) or self.write(Observed(self.step, None, problem, error=True))
+
+    def _find_tool(self, call: Call) -> Tool:
+        if call.name not in self.tools:
             names = ", ".join(self.tools) or "none"
             raise ToolError(f"There is no tool called {call.name:.64}. The tools are: {names}.")
-        if not (decided or inner) and (why := self._why_approval(tool, call, was_waiting)):
-            tool.check(call.args)  # Nobody is asked about a call that cannot run.
-            if self.approve is None:
-                raise Stop("paused", why)
-            decided = yield from self._write(Decided(self.step, call, self.approve(call) is True))
-        if decided and not decided.approved:
-            raise ToolError(f"The user denied this call, so {call.name} did not run. Do not retry.")
-        if isinstance(tool, AgentTool):  # It goes on from `inner`, its own events so far.
-            return (yield from tool.delegate(call.args, self, inner, self._write))
-        return (yield from wait_for(lambda: tool.run(call.args), lambda: tool.arun(call.args)))
+        return self.tools[call.name]
 
-    def _why_approval(self, tool: Tool, call: Call, was_waiting: bool) -> str:
-        """Why this call must wait for a yes, or '' if it need not."""
-        if any(tool.same_arguments(call.args, old) for old in self.limits.unknown[call.name]):
-            return f"{call} may have taken effect already, so it needs your approval to run again."
-        if tool.needs_approval or was_waiting:  # A paused call stays so, even if its tool changed.
-            return f"{call} needs your approval before it runs."
-        return ""
+    def _ask_approval(self, tool: Tool, call: Call, args: Any, was_waiting: bool) -> Decided | None:
+        """Get a decision if the call needs one. With nobody to ask, the run pauses here."""
+        earlier = [old.args for old in self.unknown if old.name == call.name]
+        if any(old == call.args or tool.same_arguments(old, args) for old in earlier):
+            why = f"{call} may have taken effect already, so it needs your approval to run again."
+        elif tool.needs_approval or was_waiting:  # A paused call waits even if its tool changed.
+            why = f"{call} needs your approval before it runs."
+        else:
+            return None
+        tool.check(args)  # Nobody is asked about a call that cannot run.
+        if self.approve is None:
+            raise Stop("paused", why)
+        return self.write(decision(self.step, call, self.approve(call)))
+
+    def _run_tool(self, tool: Tool, args: Any, sub_agent_events: list[Event]) -> Any:
+        if isinstance(tool, AgentTool):
+            return tool.delegate(args, self, sub_agent_events)
+        if self.bridge:
+            return self.bridge.await_(tool.arun(args))
+        return tool.run(args)
 
     def _reasoning(self, call: Call) -> str:
         tool = self.tools.get(call.name)
@@ -189,23 +208,35 @@ class Journal:
             return str(call.args.get("reasoning") or "")
         return ""
 
-    def _replay(self, kind: type[E]) -> E | None:
+    # The events.
+
+    def replay(self, kind: type[E]) -> E | None:
         """Step past the next of the old events and return it, if it is of this kind."""
-        if self._position == len(self.events):
-            return None
-        event = self.events[self._position]
+        event = self.upcoming
         if not isinstance(event, kind):
             return None
-        self._position += 1
-        self.limits.count(event)
+        self._step_past(event)
         return event
 
-    def _write(self, event: E) -> Task[E]:
-        """Add a new event, and hand it to whoever is watching."""
-        if self._position < len(self.events):
+    def write(self, event: E) -> E:
+        """Add a new event, and give it to the listener."""
+        if self.upcoming is not None:
             raise UsageError("This style takes its steps differently from the run that it resumes.")
         self.events.append(event)
-        self._position += 1
-        self.limits.count(event)
-        yield event
+        self._step_past(event)
+        self.listener(event)
         return event
+
+    @property
+    def upcoming(self) -> Event | None:
+        """The next of the old events, or None once the loop has been through them all."""
+        return self.events[self.position] if self.position < len(self.events) else None
+
+    def newest_first(self) -> Iterator[Event]:
+        """The events that the loop has been through."""
+        return (self.events[i] for i in reversed(range(self.position)))
+
+    def _step_past(self, event: Event) -> None:
+        self.position += 1
+        self.budget.add(event)
+        self.repeats.add(event)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from agentlib.errors import UsageError
@@ -15,6 +15,7 @@ from agentlib.events import (
     Event,
     Observed,
     Replied,
+    Started,
     Stopped,
     code_of,
     last_delegated,
@@ -22,121 +23,176 @@ from agentlib.events import (
 )
 from agentlib.messages import Call, Source
 from agentlib.models.scripted import as_reply
+from agentlib.plumbing.text import safe
 from agentlib.runtime.delegating import AgentTool
-from agentlib.runtime.sandbox import as_typed_text
-from agentlib.tools import Tool, as_text
+from agentlib.runtime.observing import observation, unpack
+from agentlib.tools import Tool
 
-CHANGES = ("reply", "observation", "approve", "exchange", "call")
-UNUSABLE = ("truncated", "refused")
 UNKNOWN = (
     "This call was interrupted, so its outcome is unknown: it may or may not have taken effect. "
     "Do not repeat it. Say so in your answer."
 )
 
 
-def events_to_keep(
-    old: Sequence[Event],
-    tools: dict[str, Tool],
-    step: int | None = None,
-    reply: Any = None,
-    observation: Any = None,
-    approve: bool | None = None,
-    exchange: int = -1,
-    call: int | None = None,
+@dataclass(frozen=True)
+class Change:
+    """What `Agent.resume` is asked to change. Its docstring explains each field."""
+
+    reply: Any = None
+    observation: Any = None
+    approve: bool | None = None
+    exchange: int = -1
+    call: int | None = None
+    reason: str = ""
+    again: bool = False
+
+    def __post_init__(self) -> None:
+        given = [each for each in (self.reply, self.observation, self.approve) if each is not None]
+        if len(given) > 1:
+            raise UsageError("Give one of reply, observation and approve at a time.")
+        if not isinstance(self.approve, bool | None):
+            raise UsageError(f"approve must be True or False, not {self.approve!r}.")
+        if self.reason and not (self.approve is False and isinstance(self.reason, str)):
+            raise UsageError("reason is some text that goes with approve=False.")
+
+
+def resumed_events(
+    old: Sequence[Event], tools: dict[str, Tool], step: int | None, change: Change
 ) -> list[Event]:
-    """`Agent.resume` explains the arguments."""
-    if sum(change is not None for change in (reply, observation, approve)) > 1:
-        raise UsageError("Give one of reply, observation and approve at a time.")
-    if not isinstance(approve, bool | None):
-        raise UsageError(f"approve must be True or False, not {approve!r}.")
-    if step is not None and not 1 <= step <= old[-1].step:
-        raise UsageError(f"There is no step {step}: this run has {old[-1].step}, counted from 1.")
-    events: list[Event] = [
-        e for e in old if not isinstance(e, Stopped) and (step is None or e.step <= step)
-    ]
-    last = events[-1]
+    events = _up_to(old, step)
+    if isinstance(events[-1], Delegated):  # It stopped inside a sub-agent.
+        if step is None or change.approve is not None:
+            return _inside_sub_agent(old, tools, change)
+        events = _inside_sub_agent(old, tools, Change())
+    interrupted = _has_no_result(events) and interrupted_call(old, tools) is not None
 
-    if isinstance(last, Delegated):  # It stopped inside a sub-agent.
-        own, inner = last_delegated(old)
-        change: dict[str, Any] = {"approve": approve}
-        if step is None:  # The change is to whatever the sub-agent waits for.
-            change |= {"reply": reply, "observation": observation}
-            reply = observation = None
-        inner = events_to_keep(inner, sub_agent(own, tools).tools, **change)
-        events, approve = [*own, *(Delegated(last.step, each) for each in inner)], None
-
-    if reply is not None:
-        at = _find(events, Asked, exchange, f"Step {last.step} has no such request to reply to.")
-        return [*events[: at + 1], Replied(last.step, as_reply(reply, Source("you")))]
-
-    if isinstance(last, Called | Decided):  # The last call has no result.
-        done = sum(isinstance(e, Observed) and e.step == last.step for e in events)
-        called = last if isinstance(last, Called) else events[-2]
-        blank = Observed(last.step, last.call, "", in_code=getattr(called, "in_code", False))
-        if observation is not None and call in (None, done):  # Your result takes its place.
-            return [*events, _edited(blank, observation)]
-        if interrupted_call(old, tools) and not approve:  # It is too late to deny it.
-            events.append(replace(blank, text=UNKNOWN, error=True, unknown=True))
-        elif approve is not None:
-            before = events[:-1] if isinstance(last, Decided) else events
-            return [*before, Decided(last.step, last.call, approve)]
-    elif approve is not None:
-        raise UsageError("Nothing here is waiting for approval.")
-
-    if observation is not None:
-        return _with_observation(events, observation, call)
-    if isinstance(last, Replied) and isinstance(old[-1], Stopped) and old[-1].reason in UNUSABLE:
+    if change.reply is not None:
+        return _with_reply(events, change.reply, change.exchange)
+    if change.observation is not None and _is_for_last_call(events, change.call):
+        return [*events, _edited(_unknown_result(events), change.observation)]
+    if interrupted and not change.approve:  # It is too late to deny it.
+        events.append(_unknown_result(events))
+    elif change.approve is not None:
+        return _with_decision(events, change.approve, change.reason)
+    if change.observation is not None:
+        return _with_observation(events, change.observation, change.call)
+    if isinstance(events[-1], Replied) and _reply_was_unusable(old[-1]):
         return events[:-1]  # Ask the model again.
     return events
 
 
+def steps_finished(events: Sequence[Event]) -> int:
+    last = events[-1]
+    if isinstance(last, Started):
+        return 0
+    if isinstance(last, Observed) and not last.in_code:  # With in_code, its program has not ended.
+        return last.step
+    return last.step - 1
+
+
 def interrupted_call(events: Sequence[Event], tools: dict[str, Tool]) -> Call | None:
     """The call that was running when a run was cut off, if one was. It may have taken effect."""
-    match events[-2] if isinstance(events[-1], Stopped) else events[-1]:
-        case Decided(call=call, approved=True):
-            return call
-        case Called(call=call) if call.name in tools and not pending(events):
-            # With no Decided after it, a call that needs approval cannot have started.
-            return None if tools[call.name].needs_approval else call
-        case Delegated():
-            own, inner = last_delegated(events)
-            return interrupted_call(inner, sub_agent(own, tools).tools)
+    last = events[-2] if isinstance(events[-1], Stopped) else events[-1]
+    if isinstance(last, Decided) and last.approved:
+        return last.call
+    if isinstance(last, Called) and last.call.name in tools and not pending(events):
+        # With no Decided after it, a call that needs approval cannot have started.
+        return None if tools[last.call.name].needs_approval else last.call
+    if isinstance(last, Delegated):
+        own, inner = last_delegated(events)
+        return interrupted_call(inner, sub_agent(own, tools).tools)
     return None
 
 
 def sub_agent(own: Sequence[Any], tools: dict[str, Tool]) -> Any:
     """The agent that the last of these events called."""
-    if not isinstance(tool := tools.get(own[-1].call.name), AgentTool):
+    name = own[-1].call.name
+    tool = tools.get(name)
+    if not isinstance(tool, AgentTool):
         raise UsageError(
-            f"This run stopped inside the agent {own[-1].call.name}. To resume it, give this "
+            f"This run stopped inside the agent {name}. To resume it, give this "
             "agent that one as a tool, with as_tool."
         )
     return tool.agent
 
 
+def _up_to(old: Sequence[Event], step: int | None) -> list[Event]:
+    """The events until the end of a step, without the Stopped."""
+    events: list[Event] = [event for event in old if not isinstance(event, Stopped)]
+    if step is None:
+        return events
+    if not 1 <= step <= old[-1].step:
+        raise UsageError(f"There is no step {step}: this run has {old[-1].step}, counted from 1.")
+    return [event for event in events if event.step <= step]
+
+
+def _inside_sub_agent(old: Sequence[Event], tools: dict[str, Tool], change: Change) -> list[Event]:
+    """Make the change to whatever the sub-agent is waiting for."""
+    own, inner = last_delegated(old)
+    inner = resumed_events(inner, sub_agent(own, tools).tools, None, change)
+    return own + [Delegated(own[-1].step, event) for event in inner]
+
+
+def _with_reply(events: list[Event], reply: Any, exchange: int) -> list[Event]:
+    step = events[-1].step
+    at = _find(events, Asked, exchange, f"Step {step} has no such request to reply to.")
+    return [*events[: at + 1], Replied(step, as_reply(reply, Source("you")))]
+
+
+def _with_decision(events: list[Event], approve: bool, reason: str) -> list[Event]:
+    if isinstance(events[-1], Decided):  # The new decision takes its place.
+        events = events[:-1]
+    called = events[-1]
+    if not isinstance(called, Called):
+        raise UsageError("Nothing here is waiting for approval.")
+    return [*events, Decided(called.step, called.call, approve, safe(reason.strip()))]
+
+
 def _with_observation(events: list[Any], value: Any, index: int | None) -> list[Event]:
-    if index is None:  # A program's output comes after the results of its calls.
-        index = -1 if isinstance(events[-1], Observed) and code_of(events[-1].call) else 0
-    at = _find(
-        events, Observed, index, f"Step {events[-1].step} has no such observation to change."
+    last = events[-1]
+    if index is None:  # The first result, or else a program's output, which comes last.
+        index = -1 if isinstance(last, Observed) and code_of(last.call) else 0
+    at = _find(events, Observed, index, f"Step {last.step} has no such observation to change.")
+    edited = _edited(events[at], value)
+    if edited.in_code:  # What the program did next may depend on it.
+        return [*events[:at], edited]
+    kept = [*events[:at], edited]
+    for event in events[at + 1 :]:  # The step's other results stay.
+        if isinstance(event, Asked):  # A later request would still hold the old result.
+            break
+        kept.append(event)
+    return kept
+
+
+def _has_no_result(events: Sequence[Event]) -> bool:
+    """Whether the events end in the middle of a call."""
+    return isinstance(events[-1], Called | Decided)
+
+
+def _is_for_last_call(events: Sequence[Event], index: int | None) -> bool:
+    """Whether `resume(call=index)` means a call that has no result yet."""
+    results = [e for e in events if isinstance(e, Observed) and e.step == events[-1].step]
+    return _has_no_result(events) and index in (None, len(results))
+
+
+def _unknown_result(events: Sequence[Event]) -> Observed:
+    called = next(event for event in reversed(events) if isinstance(event, Called))
+    return Observed(
+        called.step, called.call, UNKNOWN, error=True, unknown=True, in_code=called.in_code
     )
-    events[at] = _edited(events[at], value)
-    if events[at].in_code:  # What the program did next may depend on it.
-        return events[: at + 1]
-    # The step's other results stay, but a later request would still hold the old one.
-    later = (i for i in range(at, len(events)) if isinstance(events[i], Asked))
-    return events[: next(later, None)]
 
 
 def _edited(old: Observed, value: Any) -> Observed:
-    new = Observed(old.step, old.call, as_text(value), edited=True, value=value)
-    if not old.in_code:
-        return new
-    if isinstance(value, str) and (old.is_json or old.error):  # As a form gives it: "10" is 10.
-        with suppress(ValueError, RecursionError):
+    gave_program_data = old.in_code and old.data and not isinstance(unpack(old.data), str)
+    failed_in_program = old.in_code and old.error and old.text != UNKNOWN
+    if isinstance(value, str) and (gave_program_data or failed_in_program):
+        with suppress(ValueError, RecursionError):  # A form gives "10" for 10.
             value = json.loads(value)
-    text, is_json = as_typed_text(value)
-    return replace(new, text=text, value=value, in_code=True, is_json=is_json)
+    return replace(observation(old.step, old.call, value, old.in_code), edited=True)
+
+
+def _reply_was_unusable(end: Event) -> bool:
+    return isinstance(end, Stopped) and end.reason in ("truncated", "refused")
 
 
 def _find(events: Sequence[Event], kind: type, index: int, problem: str) -> int:

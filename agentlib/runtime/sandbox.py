@@ -8,6 +8,7 @@ same calls. That is how a paused program is resumed: it runs again from its firs
 """
 
 import json
+import operator
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from datetime import date, datetime
@@ -16,8 +17,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from agentlib.errors import ToolError, UsageError
-from agentlib.runtime.jobs import Task, wait_for
-from agentlib.tools import as_text
 
 SECONDS = 5  # Of the program's own work. Time spent in a tool does not count.
 MEGABYTES = 100
@@ -27,7 +26,7 @@ MAX_ARGUMENTS = 200_000  # Characters of JSON, in one call.
 TOO_LONG = "The program was stopped after printing {:,} characters."
 
 # Is given a function's name, arguments and keywords. A ToolError is raised inside the program.
-Caller = Callable[[str, list[Any], dict[str, Any]], Task[Any]]
+Caller = Callable[[str, list[Any], dict[str, Any]], Any]
 
 
 class Outcome(NamedTuple):
@@ -42,7 +41,13 @@ class Halt(Exception):
 def load_monty() -> Any:
     try:
         import pydantic_monty
-    except ImportError:
+    except ImportError as error:
+        if "DLL load failed" in str(error):
+            raise UsageError(
+                "The code style's sandbox is installed, but Windows lacks a library that it needs. "
+                "Install the Microsoft Visual C++ Redistributable from "
+                "https://aka.ms/vs/17/release/vc_redist.x64.exe, and try again."
+            ) from None
         raise UsageError(
             "The code style runs programs in a sandbox, which is not installed. Run start.py "
             "again, or install it with: python -m pip install pydantic-monty"
@@ -50,42 +55,42 @@ def load_monty() -> Any:
     return pydantic_monty
 
 
-def run_program(code: str, names: Collection[str], call: Caller, today: str) -> Task[Outcome]:
+def run_program(
+    code: str,
+    names: Collection[str],
+    call: Caller,
+    today: str,
+    wait: Callable[..., Any] = operator.call,
+) -> Outcome:
     """Run a program that may call the functions in `names`. As in a notebook, the value of its
-    last line counts as printed."""
+    last line counts as printed. `wait` calls whatever may take a while."""
     monty, printer = load_monty(), _Printer()
+    functions = {name: _placeholder(name) for name in names}
     with ExitStack() as stack:
         session = _open_session(monty, stack, today)
-        lent = {name: _placeholder(name) for name in names}
-        go_on = partial(session.feed_start, code, inputs=lent, print_callback=printer)
         calls = 0
         try:
-            while not isinstance(now := (yield from wait_for(go_on)), monty.MontyComplete):
+            state = wait(
+                partial(session.feed_start, code, inputs=functions, print_callback=printer)
+            )
+            while not isinstance(state, monty.MontyComplete):
                 printer.check()
-                if getattr(now, "function_name", None) not in lent or now.is_os_function:
-                    go_on = now.resume_auto  # A file, a module or an unknown name: Monty refuses.
-                elif (calls := calls + 1) > MAX_CALLS:
+                if getattr(state, "function_name", None) not in names or state.is_os_function:
+                    state = wait(state.resume_auto)  # A file or an unknown name: Monty refuses.
+                    continue
+                calls += 1
+                if calls > MAX_CALLS:
                     raise Halt(f"The program was stopped after {MAX_CALLS:,} calls.")
-                else:
-                    go_on = partial(now.resume, (yield from _answer(now, call)))
-            if (last := now.output) is not None:  # It may be vast, so Monty does the printing.
-                show = partial(session.feed_run, inputs={"_": last}, print_callback=printer)
-                yield from wait_for(lambda: show("print(_)"))
+                state = wait(state.resume, _answer(state, call))
+            if state.output is not None:  # It may be vast, so Monty does the printing.
+                inputs = {"_": state.output}
+                wait(partial(session.feed_run, "print(_)", inputs=inputs, print_callback=printer))
             printer.check()
         except Halt as halt:
             return Outcome(printer.text, str(halt))
         except monty.MontyError as error:
             return Outcome(printer.text, _explain(error, printer))
     return Outcome(printer.text)
-
-
-def as_typed_text(result: Any) -> tuple[str, bool]:
-    """A tool's result as text, and whether that is JSON: a program must tell 42 from "42"."""
-    try:
-        [plain] = json.loads(as_text([result]))
-    except (ValueError, RecursionError):  # A key was masked in it, or it contains itself.
-        return as_text(result), False
-    return as_text(plain), not isinstance(plain, str)
 
 
 def _open_session(monty: Any, stack: ExitStack, today: str) -> Any:
@@ -115,10 +120,10 @@ def _placeholder(name: str) -> Callable[[], None]:
     return function
 
 
-def _answer(suspended: Any, call: Caller) -> Task[dict[str, Any]]:
+def _answer(suspended: Any, call: Caller) -> dict[str, Any]:
     try:
         args, keywords = _as_json([suspended.args, suspended.kwargs])
-        return {"return_value": (yield from call(suspended.function_name, args, keywords))}
+        return {"return_value": call(suspended.function_name, args, keywords)}
     except ToolError as error:
         return {"exc_type": "RuntimeError", "message": str(error)}
 

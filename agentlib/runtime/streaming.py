@@ -1,73 +1,71 @@
-"""Turns a reply that arrives in pieces into drafts, and into chunks of the answer."""
+"""A reply that arrives in pieces: drafts at once, and chunks of the answer once it is certain."""
 
 import re
-import threading
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from typing import Any
 
 from agentlib.errors import ModelError
-from agentlib.events import AnswerChunk, Asked, Draft, Stopped
-from agentlib.messages import Reply
+from agentlib.events import AnswerChunk, Asked, Delegated, Draft, Stopped, Streamed
+from agentlib.messages import Reply, Request
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.text import encodable
-from agentlib.runtime.jobs import Task, wait_for
 
 
-class Streamer:
-    """Every piece is a Draft at once. It is an AnswerChunk only when no call can follow it."""
-
-    def __init__(self) -> None:
-        self.sent, self.count = "", 0
-
-    def read(
-        self,
-        pieces: Iterator[str | Reply],
-        asked: Asked,
-        answer_so_far: Callable[[str, Asked], str],
-    ) -> Task[Reply]:
-        stream, draft, looked = _Stream(pieces), "", 0
-        try:
-            while isinstance(piece := (yield from wait_for(stream.next)), str):
-                piece = encodable(piece)
-                yield Draft(asked.step, piece)
-                draft += piece
-                if len(draft) > looked * 1.02:  # Rereading for every piece would take n² time.
-                    looked = len(draft)
-                    yield from self._chunks(asked.step, answer_so_far(draft, asked))
-        finally:
-            stream.close()
-        if piece is None:
-            raise ModelError("The model's stream ended before its reply did. Try again.")
-        return piece
-
-    def finish(self, stopped: Stopped) -> Iterator[AnswerChunk]:
-        """The part of the answer that was held back."""
-        return self._chunks(stopped.step, stopped.answer or "")
-
-    def _chunks(self, step: int, answer: str) -> Iterator[AnswerChunk]:
-        if answer.startswith(self.sent):
-            new, self.sent = answer[len(self.sent) :], answer
-            for word in re.findall(r"\s*+\S+|\s+", new):
-                yield AnswerChunk(step, word, self.count)
-                self.count += 1
+def read_stream(journal: Any, request: Request) -> Reply:
+    """Give the journal's listener each piece of the reply as a Draft, and return the whole."""
+    pieces = _until_cancelled(journal.model.stream(request))
+    try:
+        while True:
+            piece = journal.wait(next, pieces, None)
+            if isinstance(piece, Reply):
+                return piece
+            if piece is None:
+                raise ModelError("The model's stream ended before its reply did. Try again.")
+            journal.listener(Draft(journal.step, encodable(piece)))
+    finally:
+        with suppress(ValueError):  # A cancelled thread is still reading, and will close it.
+            pieces.close()
 
 
-class _Stream:
-    """A model's stream, which can be closed while another thread waits for its next piece.
+def _until_cancelled(pieces: Iterator[str | Reply]) -> Generator[str | Reply, None, None]:
+    try:
+        for piece in pieces:
+            check_cancelled()
+            yield piece
+    finally:
+        if isinstance(pieces, Generator):
+            pieces.close()  # This hangs up on the server, which then stops generating.
 
-    Closing it hangs up on the server, which then stops generating.
-    """
 
-    def __init__(self, pieces: Iterator[str | Reply]) -> None:
-        self.pieces, self.reading, self.closed = pieces, threading.Lock(), False
+class AnswerChunks:
+    """Follows a run's events, and finds the text in its drafts that no call can follow."""
 
-    def next(self) -> str | Reply | None:
-        with self.reading:
-            piece = next(self.pieces, None)
-        if self.closed:
-            self.close()
-        return piece
+    def __init__(self, answer_so_far: Callable[[str, Asked], str]) -> None:
+        self.answer_so_far = answer_so_far
+        self.asked: Asked | None = None
+        self.draft, self.length_when_read = "", 0
+        self.given, self.count = "", 0  # The chunks so far: their text, and how many.
 
-    def close(self) -> None:
-        self.closed = True
-        if isinstance(self.pieces, Generator) and self.reading.acquire(blocking=False):
-            self.pieces.close()
-            self.reading.release()
+    def add(self, event: Streamed) -> list[AnswerChunk]:
+        if isinstance(event, Asked):
+            self.asked, self.draft, self.length_when_read = event, "", 0
+        elif isinstance(event, Delegated):  # The drafts that follow are a sub-agent's.
+            self.asked = None
+        elif isinstance(event, Stopped):
+            return self._new_chunks(event.step, event.answer or "")
+        elif isinstance(event, Draft) and self.asked:
+            self.draft += event.text
+            # Reading it all again for every piece would take n² time.
+            if len(self.draft) > self.length_when_read * 1.02:
+                self.length_when_read = len(self.draft)
+                return self._new_chunks(event.step, self.answer_so_far(self.draft, self.asked))
+        return []
+
+    def _new_chunks(self, step: int, answer: str) -> list[AnswerChunk]:
+        if not answer.startswith(self.given):
+            return []
+        words = re.findall(r"\s*+\S+|\s+", answer[len(self.given) :])
+        chunks = [AnswerChunk(step, word, i) for i, word in enumerate(words, self.count)]
+        self.given, self.count = answer, self.count + len(chunks)
+        return chunks

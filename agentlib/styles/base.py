@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from agentlib.errors import ParseError
-from agentlib.events import Asked, Observed, Parsed, Purpose, Started
+from agentlib.events import Asked, Observed, Parsed, Purpose, Started, is_tool_result
 from agentlib.messages import Call, Message, Reply, Request, with_ids
 from agentlib.parsers.arguments import unfence
 from agentlib.parsers.native import json_call
 from agentlib.parsers.react import visible
 from agentlib.plumbing.text import safe
-from agentlib.runtime.jobs import Task
+from agentlib.runtime.approval import was_denied
+from agentlib.runtime.endings import Stop, last_results
 from agentlib.runtime.journal import Journal
-from agentlib.runtime.limits import Stop
 from agentlib.styles.compaction import compact
 from agentlib.styles.output import Output, json_in
 from agentlib.templates import change_templates, fill, load_templates
@@ -25,6 +26,11 @@ from agentlib.tools.schemas import describe
 NO_REPLY = "(no reply)"  # Stands for an empty turn, which providers reject.
 HELD_BACK = 30  # A draft's last characters, which may turn out to start a heading.
 MAY_CALL = ("act", "revise")  # The requests to which the model may reply with a call.
+REJECTED = ("output", "revise")  # The requests that follow a typed answer that failed its checks.
+TRUNCATED = (
+    "The reply hit the model's token limit, or began to repeat itself, so no call in it was run. "
+    "If it was not repeating itself, raise max_tokens."
+)
 
 
 class Style:
@@ -33,6 +39,7 @@ class Style:
     name: ClassVar[str] = "text"
     defaults: ClassVar[str] = "text"  # The YAML file beside this one that holds its templates.
     prompts: ClassVar[Mapping[str, Any]] = {}  # A subclass's changes to those.
+    first_prompt: ClassVar[str] = "question"  # The template that holds the question.
 
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__)
@@ -44,30 +51,29 @@ class Style:
         prompts: Mapping[str, Any] | str | Path | None = None,
         max_observation: int = 8000,
         output: Output | None = None,
+        output_retries: int = 2,
+        max_context: int | None = None,
     ) -> None:
         own = load_templates(self.defaults, self.prompts)
         self.templates = safe(change_templates(own, prompts, self.name))
         self.tools, self.instructions = tools, instructions
-        self.max_observation, self.output = max_observation, output
+        self.output, self.output_retries = output, output_retries
+        self.max_observation, self.max_context = max_observation, max_context
 
     # What the loop calls.
 
-    def take_turn(self, step: int, messages: list[Message], journal: Journal) -> Task[Parsed]:
-        """One step's requests. Usually there is one, but a reading can call for another."""
-        yield from compact(self, step, messages, journal)
-        purpose, template = self.first_request(step)
-        if journal.limits.repeats:
-            self.add_prompt(messages, "repeat", journal.start, step)
-        elif journal.limits.failed and not journal.limits.denied:
-            self.add_prompt(messages, "failed", journal.start, step)
-        self.add_prompt(messages, template, journal.start, step)
-        turn = yield from journal.ask(step, purpose, messages, self)
-        while turn.then:
-            problem = (yield from journal.reject(turn.problem)).text if turn.problem else ""
-            tool = self.tools[turn.tool].signature if turn.tool in self.tools else turn.tool
-            self.add_prompt(messages, turn.then, journal.start, step, problem=problem, tool=tool)
-            turn = yield from journal.ask(step, turn.then, messages, self)
-        return self._with_output(turn, journal)
+    def take_turn(self, step: int, messages: list[Message], journal: Journal) -> Parsed:
+        """Add this step's prompt to `messages`, ask the model, and return how its reply reads."""
+        warning = self._warning(journal)
+        compact(self, step, messages, journal)
+        if warning:
+            self.add_prompt(messages, warning, journal.start, step)
+        turn = self.ask_to_act(step, messages, journal)
+        return self._retry_output(turn, messages, journal)
+
+    def run_call(self, call: Call, journal: Journal) -> Observed:
+        """Run one of the reply's calls. Only the code style has more to do."""
+        return journal.run(call)
 
     def report(self, results: Sequence[Observed], start: Started) -> list[Message]:
         """The messages that carry a step's results back to the model."""
@@ -82,13 +88,63 @@ class Style:
                 )
         return messages
 
-    def wrap_up(self, messages: list[Message], journal: Journal) -> Task[Parsed]:
+    def wrap_up(self, messages: list[Message], journal: Journal) -> Parsed:
         """One last request, for the best answer so far."""
-        step, results = journal.step + 1, journal.limits.last_results() or "(none)"
-        yield from compact(self, step, messages, journal)
+        step, results = journal.step + 1, last_results(journal.events) or "(none)"
+        compact(self, step, messages, journal)
         self.add_prompt(messages, "wrap_up", journal.start, step, results=results)
-        turn = yield from journal.ask(step, "wrap-up", messages, self)
-        return self._with_output(turn, journal)
+        return self._with_output(self.ask(step, "wrap-up", messages, journal), journal)
+
+    # Asking the model.
+
+    def ask_to_act(self, step: int, messages: list[Message], journal: Journal) -> Parsed:
+        """Ask for the next call or the answer. The two-phase style asks for a plan first."""
+        self.add_prompt(messages, self.first_prompt if step == 1 else "next", journal.start, step)
+        return self.ask(step, "act", messages, journal)
+
+    def ask(self, step: int, purpose: Purpose, messages: list[Message], journal: Journal) -> Parsed:
+        """Send the messages as one request, and read the reply."""
+        request = replace(self.request(journal.start, messages, purpose), until=self.stop_rule())
+        turn = journal.ask(step, purpose, request, partial(self.parse, journal=journal))
+        messages[:] = journal.sent  # In a resumed run, these are the words that were really sent.
+        return turn
+
+    def ask_again(
+        self, turn: Parsed, messages: list[Message], journal: Journal, **values: str
+    ) -> Parsed:
+        """A second request within a step, for what the reading `turn` says must come next."""
+        assert turn.then is not None
+        messages.append(turn.message)
+        self.add_prompt(messages, turn.then, journal.start, turn.step, **values)
+        return self.ask(turn.step, turn.then, messages, journal)
+
+    def request(self, start: Started, messages: list[Message], purpose: Purpose) -> Request:
+        tools = start.opening.tools
+        schema = self.output.schema if self.output and purpose in ("output", "wrap-up") else None
+        return Request(tuple(messages), tools, purpose in MAY_CALL or not tools, schema)
+
+    def parse(self, reply: Reply, asked: Asked, journal: Journal) -> Parsed:
+        """`read`, with what holds in every style: refusals, cut replies, ids and typed answers."""
+        if reply.stop == "refusal":
+            raise Stop("refused", f"The model refused. {reply.text}".strip())
+        try:
+            parsed = self._bare_json(reply, asked) or self.read(reply, asked)
+        except ParseError as error:
+            parsed = Parsed(problem=str(error) or "Your reply could not be read.")
+        if reply.stop == "length" and not parsed.cut:  # With `cut`, only the surplus was cut short.
+            raise Stop("truncated", TRUNCATED, parsed.answer)
+        if self.output and parsed.answer is not None:
+            parsed = self.output.check(parsed, _tool_results(journal))
+        if asked.purpose == "wrap-up":
+            parsed = replace(parsed, calls=(), then=None)
+
+        message, calls = parsed.message, with_ids(parsed.calls, asked.step)
+        if not (message.content or message.calls):
+            message = Message("assistant", reply.text.strip() or NO_REPLY)
+        elif message.calls and calls and message.calls != calls:
+            message = replace(message, calls=calls, bound={})
+        calls = tuple(self._as_written(call) for call in calls)
+        return replace(parsed, step=asked.step, message=message, calls=calls)
 
     # What a style changes.
 
@@ -106,10 +162,6 @@ class Style:
         ]
         return Request((*self.system(start), *past))
 
-    def first_request(self, step: int) -> tuple[Purpose, str]:
-        """What a step's first request is for, and the template that asks for it."""
-        return "act", "question" if step == 1 else "next"
-
     def result_message(
         self, call: Call, text: str, error: bool, start: Started, step: int
     ) -> Message:
@@ -123,47 +175,12 @@ class Style:
         """What stands for {tools} in a template."""
         return "\n".join(describe(each.schema) for each in self.tools.values())
 
-    def new_journal(self, *parts: Any) -> Journal:
-        """The journal of one run. The code style has its own kind, which can run a program."""
-        return Journal(*parts)
-
     def certain_text(self, draft: str, asked: Asked) -> str:
         """As much of an unfinished reply as is certain to be the start of the answer."""
         return ""
 
-    # What the journal calls.
-
-    def request(self, start: Started, messages: list[Message], purpose: Purpose) -> Request:
-        tools = start.opening.tools
-        schema = self.output.schema if self.output and purpose in ("output", "wrap-up") else None
-        return Request(tuple(messages), tools, purpose in MAY_CALL or not tools, schema)
-
-    def parse(self, reply: Reply, asked: Asked, observations: list[Observed]) -> Parsed:
-        """`read`, with what holds in every style: refusals, cut replies, ids and typed answers."""
-        if reply.stop == "refusal":
-            raise Stop("refused", f"The model refused. {reply.text}".strip())
-        try:
-            parsed = self._bare_json(reply, asked) or self.read(reply, asked)
-        except ParseError as error:
-            parsed = Parsed(problem=str(error) or "Your reply could not be read.")
-        if reply.stop == "length" and not parsed.cut:  # With `cut`, only the surplus was cut short.
-            why = (
-                "The reply hit the model's token limit, so no call in it was run. Raise max_tokens."
-            )
-            raise Stop("truncated", why, parsed.answer)
-        if self.output and parsed.answer is not None:
-            parsed = self.output.check(parsed, observations)
-        if asked.purpose == "wrap-up":
-            parsed = replace(parsed, calls=(), then=None)
-        said, calls = parsed.said, with_ids(parsed.calls, asked.step)
-        if not (said.content or said.calls):
-            said = Message("assistant", reply.text.strip() or NO_REPLY)
-        elif said.calls and calls and said.calls != calls:
-            said = replace(said, calls=calls, bound={})
-        return replace(parsed, step=asked.step, said=said, calls=tuple(map(self._spelt, calls)))
-
     def answer_so_far(self, draft: str, asked: Asked) -> str:
-        if self.output:  # A typed answer may yet be refused.
+        if self.output or asked.purpose == "summary":  # A typed answer may yet be refused.
             return ""
         return self.certain_text(draft[:-HELD_BACK].rpartition(" ")[0], asked)
 
@@ -215,18 +232,45 @@ class Style:
         text = unfence(visible(reply.text))
         if json_in(text) != text or json_call(text, self.tools):
             return None
-        return Parsed(said=reply.message, answer=text)
+        return Parsed(message=reply.message, answer=text)
 
-    def _spelt(self, call: Call) -> Call:
+    def _as_written(self, call: Call) -> Call:
+        """The call with 3.10 kept as "3.10", where its tool wants text."""
         if call.name not in self.tools or isinstance(call.args, str):
             return call
         return replace(call, args=keep_spelling(call.args, self.tools[call.name].parameters))
 
+    def _warning(self, journal: Journal) -> str:
+        """The template that the last step calls for, if any."""
+        if journal.repeats.steps:
+            return "repeat"
+        for event in journal.newest_first():
+            if isinstance(event, Asked):
+                break
+            if isinstance(event, Observed) and event.call and event.error and not event.in_code:
+                return "" if was_denied(journal.newest_first()) else "failed"
+        return ""
+
+    def _retry_output(self, turn: Parsed, messages: list[Message], journal: Journal) -> Parsed:
+        """Send a typed answer back until it passes its checks, or the retries are used up."""
+        while turn.then in REJECTED:
+            problem = journal.reject(turn.problem).text
+            rejections = [e for e in journal.events if isinstance(e, Parsed) and e.then in REJECTED]
+            if len(rejections) > self.output_retries and not journal.upcoming:
+                why = f"No answer passed its checks. The last was told: {turn.problem}"
+                raise Stop("invalid_output", why)
+            turn = self.ask_again(turn, messages, journal, problem=problem)
+        return self._with_output(turn, journal)
+
     def _with_output(self, turn: Parsed, journal: Journal) -> Parsed:
         """A saved run holds only the text of its answer, so the object is made again."""
         if self.output and turn.answer is not None and turn.output is None:
-            checked = self.output.check(turn, journal.observations)
-            if checked.problem:
-                raise Stop("invalid_output", checked.problem)
-            return checked
+            turn = self.output.check(turn, _tool_results(journal))
+            if turn.problem:
+                raise Stop("invalid_output", turn.problem)
         return turn
+
+
+def _tool_results(journal: Journal) -> list[Observed]:
+    results = [e for e in journal.newest_first() if isinstance(e, Observed) and is_tool_result(e)]
+    return results[::-1]

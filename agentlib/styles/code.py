@@ -1,6 +1,5 @@
 """Code: the model writes a program that calls the tools, and is sent only what that prints."""
 
-import json
 import keyword
 import re
 from collections.abc import Callable, Sequence
@@ -9,35 +8,27 @@ from dataclasses import replace
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
 
-from agentlib.errors import ParseError, ToolError, UsageError
+from agentlib.errors import ParseError, UsageError
 from agentlib.events import PROGRAM, Asked, Observed, Parsed, Started, code_of
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.parsers.code import FORMAT, START, Program, parse_code, program_is_over
 from agentlib.parsers.native import without_end_tokens
 from agentlib.parsers.react import visible
 from agentlib.plumbing.text import safe
-from agentlib.runtime.jobs import Task
 from agentlib.runtime.journal import Journal
-from agentlib.runtime.programs import ProgramJournal
-from agentlib.runtime.sandbox import Halt, Outcome, load_monty, run_program
 from agentlib.styles.base import MAY_CALL, Style
 from agentlib.tools import Tool
 from agentlib.tools.schemas import describe, describe_object, signature
-
-# Monty is not quite Python. Where its error would mislead, the model is told what to do instead.
-HINTS = {
-    "cannot suspend": "A tool cannot be called inside key=, map or filter. Use a for loop.",
-    "has no attribute 'get'": "For key=d.get, write key=lambda k: d[k].",
-    "ModuleNotFoundError": "The listed functions need no import, and there are no packages.",
-    "NameError": "Each program starts with no variables, and only the listed functions exist.",
-}
 
 
 class Code(Style):
     name = defaults = "code"
 
     def __init__(self, *args: Any, **options: Any) -> None:
+        from agentlib.runtime.sandbox import load_monty
+
         super().__init__(*args, **options)
         load_monty()  # If it is missing, say so before any token is spent.
         self.functions = {python_name(name): each for name, each in self.tools.items()}
@@ -55,9 +46,9 @@ class Code(Style):
         if not isinstance(found, Program):
             if not found.answer:
                 raise ParseError(FORMAT)
-            return Parsed(said=reply.message, thought=found.thought, answer=found.answer)
-        said = Message("assistant", found.text) if found.cut or reply.calls else reply.message
-        parsed = Parsed(said=said, thought=found.thought, cut=found.cut)
+            return Parsed(message=reply.message, thought=found.thought, answer=found.answer)
+        message = Message("assistant", found.text) if found.cut or reply.calls else reply.message
+        parsed = Parsed(message=message, thought=found.thought, cut=found.cut)
         if not found.code:
             return replace(parsed, problem=f"That block is empty. {FORMAT}")
         # A stand-in would run without an error, and the model would believe its made-up data.
@@ -67,25 +58,10 @@ class Code(Style):
             return replace(parsed, problem=problem)
         return replace(parsed, calls=(Call(PROGRAM, {"code": found.code}),))
 
-    def new_journal(self, *parts: Any) -> Journal:
-        return ProgramJournal(*parts, interpreter=self._run)
+    def run_call(self, call: Call, journal: Journal) -> Observed:
+        from agentlib.runtime.programs import run_program
 
-    def _run(self, call: Call, journal: Journal) -> Task[tuple[str, bool]]:
-        """Run the program. Each call that it makes goes through the journal like any other."""
-        results: list[Observed] = []
-
-        def call_tool(name: str, args: list[Any], keywords: dict[str, Any]) -> Task[Any]:
-            inner = _bind(self.functions[name], args, keywords, f"{call.id}_{len(results) + 1}")
-            results.append(seen := (yield from journal.run(inner, in_code=True)))
-            if seen.unknown or (seen.error and journal.limits.denied):
-                raise Halt(f"The program was stopped at {inner}. {seen.text}")
-            if seen.error:
-                raise ToolError(seen.text)
-            return json.loads(seen.text) if seen.is_json else seen.text
-
-        today = journal.start.today
-        outcome = yield from run_program(code_of(call) or "", self.functions, call_tool, today)
-        return safe(self._told(outcome, results)), bool(outcome.problem)
+        return run_program(call, self.functions, journal)
 
     def opening(self, start: Started, history: Sequence[Message]) -> Request:
         turns = self.system(start)
@@ -115,20 +91,6 @@ class Code(Style):
             return ""
         return "" if isinstance(found, Program) else found.answer or ""
 
-    def _told(self, outcome: Outcome, results: list[Observed]) -> str:
-        """What the model is sent. An error comes first, where clipping cannot lose it."""
-        printed = outcome.printed.rstrip()
-        if printed and not outcome.problem:
-            return printed
-        parts = [outcome.problem or "The program printed nothing. Use print() to see a result."]
-        parts += [hint for sign, hint in HINTS.items() if sign in outcome.problem]
-        made = [seen.call for seen in results if seen.call and not seen.error]
-        if acts := [str(call) for call in made if self.tools[call.name].needs_approval]:
-            parts.append(f"These calls did run, so do not repeat them: {', '.join(acts)}")
-        if printed:
-            parts.append(f"Before that, it printed:\n{printed}")
-        return "\n".join(parts)
-
 
 def python_name(name: str) -> str:
     """A tool can be called `get-time` or `import`, but a function cannot."""
@@ -136,12 +98,9 @@ def python_name(name: str) -> str:
     return f"_{name}" if name[0].isdigit() or keyword.iskeyword(name) else name
 
 
-def _bind(tool: Tool, args: list[Any], keywords: dict[str, Any], id: str) -> Call:
-    """The call with a name for each argument. The tool checks the rest."""
-    named = dict(zip(tool.parameters["properties"], args, strict=False))
-    if len(named) < len(args) or named.keys() & keywords.keys():
-        raise ToolError(f"Too many arguments. Call {tool.signature}.")
-    return Call.read(tool.name, named | keywords, id)
+class _DecimalsAsNumbers(GenerateJsonSchema):
+    def decimal_schema(self, schema: Any) -> Any:
+        return {"type": "number"}
 
 
 def _describe(name: str, tool: Tool) -> str:
@@ -149,6 +108,7 @@ def _describe(name: str, tool: Tool) -> str:
     schema = tool.schema | {"name": name}
     label, returns = signature(name, tool.schema["parameters"]), ""
     with suppress(Exception):  # It has no hint, or one such as DataFrame that has no schema.
-        shape = TypeAdapter(get_type_hints(tool.fn)["return"]).json_schema(mode="serialization")
+        adapter = TypeAdapter(get_type_hints(tool.fn)["return"])
+        shape = adapter.json_schema(mode="serialization", schema_generator=_DecimalsAsNumbers)
         returns = " -> " + re.sub(r"\bobject\b(?!:)", "dict", describe_object(shape).split("\n")[0])
     return describe(schema).replace(label, label + safe(returns), 1)

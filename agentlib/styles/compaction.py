@@ -1,41 +1,68 @@
 """`max_context=`: when the conversation grows too long, a summary replaces its older steps."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agentlib.events import Asked, Compacted, Event, Observed, Parsed, Purpose, Started
+from agentlib.events import Asked, Compacted, Event, Observed, Parsed, Replied
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.parsers.native import without_end_tokens
 from agentlib.parsers.react import visible
-from agentlib.runtime.jobs import Task
+from agentlib.runtime.endings import Stop
 from agentlib.runtime.journal import Journal
-from agentlib.runtime.limits import Stop
 
 
-def compact(style: Any, step: int, messages: list[Message], journal: Journal) -> Task[None]:
-    """Keep the opening, the question and the newest step, and summarise what lies between."""
-    if step < 3 or not journal.needs_summary(messages):  # Until step 3, there is no older step.
+def compact(style: Any, step: int, messages: list[Message], journal: Journal) -> None:
+    """If `messages` is too long, summarise what lies between the question and the newest step."""
+    if step < 3 or not _too_long(messages, style.max_context, journal):  # Step 3 has an older one.
         return
-    start = journal.start
-    opening = list(start.opening.messages)
-    # Cutting before a reply of the model's keeps every call with its result.
-    cut = max(i for i, message in enumerate(messages) if message.role == "assistant")
-    newest = messages[cut:]
-    before = journal.limits.tokens_in(messages, start)
+    start, before = journal.start, _size(messages, journal)
+
     # This is a request of its own. Shown the conversation, or even a log of it, a small model keeps
     # to its pattern, and writes the next step where the summary should be.
-    request: list[Message] = []
+    prompt: list[Message] = []
     results = _older_results(journal.events, step, style.clip)
-    style.add_prompt(request, "summarise", start, step, results=results)
-    summary = (yield from journal.ask(step, "summary", request, Summariser())).said.content
-    _, question = style.first_request(1)
-    style.add_prompt(opening, question, start, 1)
-    style.add_prompt(opening, "summary", start, step, summary=summary)
-    # A provider's thinking blocks are bound to the history that they followed, which is now gone.
-    messages[:] = [*opening, *(replace(message, bound={}) for message in newest)]
-    after = journal.limits.tokens_in(messages, start)
-    yield from journal.note(Compacted(step, summary, before, after))
+    style.add_prompt(prompt, "summarise", start, step, results=results)
+    summary = journal.ask(step, "summary", Request(tuple(prompt)), _read_summary).message.content
+
+    shorter = list(start.opening.messages)
+    style.add_prompt(shorter, style.first_prompt, start, 1)
+    style.add_prompt(shorter, "summary", start, step, summary=summary)
+    # Cutting before a reply of the model's keeps every call with its result.
+    newest = max(i for i, message in enumerate(messages) if message.role == "assistant")
+    # A provider's thinking blocks belong to the history that they followed, which is now gone.
+    messages[:] = shorter + [replace(message, bound={}) for message in messages[newest:]]
+
+    journal.repeats.forget()  # To fetch again what the summary left out is not a repeat.
+    if not journal.replay(Compacted):
+        journal.write(Compacted(step, summary, before, _size(messages, journal)))
+
+
+def _too_long(messages: list[Message], limit: int | None, journal: Journal) -> bool:
+    old = journal.upcoming
+    if old is not None:  # Do whatever the run that is being resumed did here.
+        return isinstance(old, Asked) and old.purpose == "summary"
+    return limit is not None and _size(messages, journal) > limit
+
+
+def _size(messages: Sequence[Message], journal: Journal) -> int:
+    """An estimate in tokens, at the rate of the last request whose tokens the model counted."""
+    characters = _characters(messages, journal.start.opening.tools)
+    counted = 0
+    for event in journal.newest_first():
+        if isinstance(event, Replied):
+            counted = event.reply.usage.input
+        elif isinstance(event, Asked) and counted:
+            rate = counted / _characters(event.request.messages, event.request.tools)
+            return round(characters * rate)
+    return round(characters / 4)
+
+
+def _characters(messages: Sequence[Message], tools: Sequence[Any]) -> int:
+    texts = [message.content for message in messages]
+    calls = [str(call) for message in messages for call in message.calls]
+    return sum(map(len, [*texts, *calls, json.dumps(tools)]))
 
 
 def _older_results(events: list[Event], step: int, clip: Callable[[str], str]) -> str:
@@ -55,22 +82,11 @@ def _older_results(events: list[Event], step: int, clip: Callable[[str], str]) -
     return "\n\n".join(notes + told) or "(none)"
 
 
-class Summariser:
-    """Reads a summary, which is plain text in every style."""
-
-    def request(self, start: Started, messages: list[Message], purpose: Purpose) -> Request:
-        return Request(tuple(messages))
-
-    def parse(self, reply: Reply, asked: Asked, observations: list[Observed]) -> Parsed:
-        text = without_end_tokens(visible(reply.text)).strip()
-        if reply.stop == "length":
-            raise Stop("truncated", "The summary hit the model's token limit. Raise max_tokens.")
-        if reply.stop == "refusal" or not text:
-            raise Stop("refused", f"The model wrote no summary. {text}".strip())
-        return Parsed(asked.step, Message("assistant", text))
-
-    def stop_rule(self) -> None:
-        return None
-
-    def answer_so_far(self, draft: str, asked: Asked) -> str:
-        return ""
+def _read_summary(reply: Reply, asked: Asked) -> Parsed:
+    """A summary is plain text in every style."""
+    text = without_end_tokens(visible(reply.text)).strip()
+    if reply.stop == "length":
+        raise Stop("truncated", "The summary hit the model's token limit. Raise max_tokens.")
+    if reply.stop == "refusal" or not text:
+        raise Stop("refused", f"The model wrote no summary. {text}".strip())
+    return Parsed(asked.step, Message("assistant", text))

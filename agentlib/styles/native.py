@@ -29,14 +29,14 @@ class Native(Style):
         text = without_end_tokens(visible(reply.text)).removeprefix(NO_REPLY).strip()
         if reply.calls:
             calls = tuple(replace(c, name=tool_name(c.name, self.tools)) for c in reply.calls)
-            return Parsed(said=reply.message, thought=text, calls=calls)
-        said = reply.message if text else Message("assistant", NO_REPLY)
+            return Parsed(message=reply.message, thought=text, calls=calls)
+        message = reply.message if text else Message("assistant", NO_REPLY)
         if asked.purpose == "reason":
-            return Parsed(said=said, thought=text, then="act")
+            return Parsed(message=message, thought=text, then="act")
         if text and not asks_for_tool(text, self.tools.values()):
-            return Parsed(said=said, answer=text)
+            return Parsed(message=message, answer=text)
         problem = "You wrote a tool call as text, so it did not run." if text else "It was empty."
-        return Parsed(said=said, problem=f"{problem} Call a tool, or answer the question.")
+        return Parsed(message=message, problem=f"{problem} Call a tool, or answer the question.")
 
     def result_message(
         self, call: Call, text: str, error: bool, start: Started, step: int

@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from agentlib.errors import ParseError
-from agentlib.events import Asked, Parsed, Started
+from agentlib.events import Asked, Parsed, Purpose, Started
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.parsers import Action, Final, asks_for_tool, parse_react
 from agentlib.parsers.native import without_end_tokens
 from agentlib.parsers.react import HEADING, before_observation, turn_is_over, visible
+from agentlib.runtime.journal import Journal
 from agentlib.styles.base import MAY_CALL, NO_REPLY, Style
 
 NESTED = "A call cannot go inside another. Take this one first, and then use its result: ACTION: "
@@ -35,6 +36,16 @@ class ReAct(Style):
             turns.append(Message("assistant" if past.role == "assistant" else "user", text))
         return Request(tuple(turns))
 
+    def ask(self, step: int, purpose: Purpose, messages: list[Message], journal: Journal) -> Parsed:
+        """If the reply names a tool with no arguments, or says only FINAL, ask for the rest."""
+        turn = super().ask(step, purpose, messages, journal)
+        if turn.then == "arguments":
+            tool = self.tools[turn.tool].signature if turn.tool in self.tools else turn.tool
+            return self.ask_again(turn, messages, journal, tool=tool)
+        if turn.then == "answer":
+            return self.ask_again(turn, messages, journal)
+        return turn
+
     def read(self, reply: Reply, asked: Asked) -> Parsed:
         written = without_end_tokens(visible(reply.text))
         try:
@@ -42,14 +53,14 @@ class ReAct(Style):
             found = parse_react(text, self.tools)
         except ParseError as error:
             kept, cut = before_observation(written)
-            said = Message("assistant", self.clip(kept) or NO_REPLY)
-            return Parsed(said=said, problem=str(error), cut=cut)
+            message = Message("assistant", self.clip(kept) or NO_REPLY)
+            return Parsed(message=message, problem=str(error), cut=cut)
 
-        said = reply.message
+        message = reply.message
         if found.cut or reply.calls:  # Only the model's own turn stays in the conversation.
-            said = Message("assistant", found.text if text == written else self.clip(written))
-        said = replace(said, content=said.content.strip())
-        parsed = Parsed(said=said, thought=found.thought, cut=found.cut)
+            message = Message("assistant", found.text if text == written else self.clip(written))
+        message = replace(message, content=message.content.strip())
+        parsed = Parsed(message=message, thought=found.thought, cut=found.cut)
         if isinstance(found, Action):
             missing = self.tools[found.tool].parameters.get("required") and not found.args
             if missing and asked.purpose in MAY_CALL:

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import AsyncIterator, Iterable, Mapping
 from dataclasses import fields, is_dataclass
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -12,17 +13,24 @@ from pydantic_core import to_jsonable_python
 
 from agentlib.plumbing.text import safe
 
+SCALARS = (str, int, float, bool, type(None))
 MAX_ITEMS = 100_000  # A generator may never end.
 CUT = f"[Cut: these are the first {MAX_ITEMS:,} items, and there are more.]"
 
 
 def as_text(result: Any) -> str:
     """Text as it is, and anything else as JSON."""
+    if isinstance(result, dict | list):  # An MCP server's result has words as well as data.
+        result = getattr(result, "text_for_model", result)
+    return safe(_written(as_plain(result)))
+
+
+def as_plain(result: Any) -> Any:
+    """The same value in JSON's types, except that Decimals and number keys are kept."""
     try:
-        plain = _plain(result)
+        return _plain(result)
     except RecursionError:  # It contains itself.
-        plain = repr(result)
-    return safe(plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False))
+        return repr(result)
 
 
 def collect(items: Iterable[Any]) -> list[Any]:
@@ -40,9 +48,15 @@ async def collect_async(items: AsyncIterator[Any]) -> list[Any]:
     return collect(found)
 
 
+def _written(plain: Any) -> str:
+    if isinstance(plain, str | Decimal):
+        return str(plain)
+    return json.dumps(plain, ensure_ascii=False, default=str)
+
+
 def _plain(value: Any) -> Any:
-    """The same value in JSON's types. Printing it would round numbers and skip rows."""
-    if type(value) in (str, int, float, bool, type(None)):
+    """Printing a value would round its numbers and skip its rows, so each kind is taken apart."""
+    if type(value) in (*SCALARS, Decimal):
         return value
     # A result can only be a pandas or NumPy object if that package is already loaded.
     if pandas := sys.modules.get("pandas"):
@@ -64,10 +78,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     if isinstance(value, BaseModel):
+        dumped = value.model_dump(by_alias=True, warnings=False)
         try:
-            return to_jsonable_python(value, fallback=_plain)
+            return _with_numbers(to_jsonable_python(value, fallback=_plain), dumped)
         except (ValueError, TypeError):  # As when a date is missing.
-            return _plain(value.model_dump(by_alias=True, warnings=False))
+            return _plain(dumped)
     if is_dataclass(value):
         return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
     for rows in ("to_dicts", "to_pylist"):  # The tables of Polars and Arrow.
@@ -93,10 +108,24 @@ def _unknown(value: Any) -> Any:
 
 def _labelled(keys: Iterable[Any], values: Iterable[Any]) -> Any:
     """An object, or a list of pairs where two values have the same name."""
-    names = (key if isinstance(key, str) else json.dumps(key) for key in map(_plain, keys))
-    pairs = [[name, _plain(value)] for name, value in zip(names, values, strict=True)]
-    found = {name: value for name, value in pairs}
-    return found if len(found) == len(pairs) else pairs
+    keys = [key if type(key) in SCALARS else _written(key) for key in map(_plain, keys)]
+    names, values = [_written(key) for key in keys], [_plain(value) for value in values]
+    if len(set(keys)) == len(set(names)) == len(keys):
+        return dict(zip(keys, values, strict=True))
+    return [[name, value] for name, value in zip(names, values, strict=True)]
+
+
+def _with_numbers(plain: Any, original: Any) -> Any:
+    """Put back the Decimals and number keys that pydantic wrote as text."""
+    if isinstance(original, Decimal) and plain == str(original):
+        return original
+    if type(plain) is list and isinstance(original, list | tuple) and len(plain) == len(original):
+        return list(map(_with_numbers, plain, original))
+    if type(plain) is dict and isinstance(original, dict) and len(plain) == len(original):
+        numbers = {str(key): key for key in original if type(key) in (int, float)}
+        values = map(_with_numbers, plain.values(), original.values())
+        return {numbers.get(key, key): value for key, value in zip(plain, values, strict=True)}
+    return plain
 
 
 def _table(frame: Any) -> Any:

@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any
 
-from agentlib.errors import ToolError
+from agentlib.errors import OutcomeUnknown
 
 BLOCKED_LOOP = 60  # Seconds for an async tool that may be waiting on the loop that `run` blocks.
 
 
-class ToolTimeout(ToolError):
+class ToolTimeout(OutcomeUnknown):
     """A tool overran its time, so nobody knows whether it took effect."""
 
     def __init__(self, seconds: float, advice: str = "") -> None:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, overload
 from pydantic import ValidationError
 
 from agentlib.errors import ToolError, UsageError, check_options
-from agentlib.plumbing.text import SECRET_MARK, safe
+from agentlib.plumbing.secrets import MARK, mark_in
+from agentlib.plumbing.text import safe
 from agentlib.tools import functions
 from agentlib.tools.checking import BadArguments, HintChecker
 from agentlib.tools.functions import Function
@@ -78,6 +79,11 @@ class Tool:
         if isinstance(args, str):
             raise ToolError(f"The arguments are not a JSON object. Call {self.signature}.")
         args = {name: value for name, value in args.items() if not self._is_default(name, value)}
+        if mark := mark_in(args):
+            raise ToolError(
+                f"{self.name} did not run. {mark} stands for a secret that is hidden from you, so "
+                "you cannot pass it to a tool. Work without that part, or tell the user."
+            )
         problems = []
         if self.asks_reason and not str(args.pop("reasoning", None) or "").strip():
             problems.append("reasoning is missing")
@@ -171,7 +177,7 @@ class Tool:
 
     def _is_default(self, name: str, value: Any) -> bool:
         """Whether the model copied the mark that stands for a secret default."""
-        if not (isinstance(value, str) and SECRET_MARK in value):
+        if not (isinstance(value, str) and MARK in value):
             return False
         field = self.schema["parameters"]["properties"].get(name)
         return isinstance(field, dict) and field.get("default") == value

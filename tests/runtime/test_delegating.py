@@ -55,7 +55,7 @@ def test_the_child_spends_its_parents_budget():
     costly = (Reply(calls=(Call("pay", {"amount": n}),), usage=Usage(290, 10)) for n in range(99))
     clerk = Agent(get_model("scripted", replies=costly), [paying([])], "native", max_steps=50)
     first = Reply(calls=(ASK,), usage=Usage(190, 10))
-    run = boss_of(clerk, first, Reply("No.", usage=Usage(190, 10)), budget=1000).run("Go.")
+    run = boss_of(clerk, first, Reply("No.", usage=Usage(190, 10)), budget=1090).run("Go.")
     assert run.steps[0].runs[0].stop_reason == "budget"
     assert run.steps[0].observations[0].error
     assert (run.steps[0].usage.total, run.usage.total) == (800, 1000)

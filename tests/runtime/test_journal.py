@@ -1,10 +1,11 @@
 """Going over old events repeats nothing, and what was stored wins over what would be worked out."""
 
+import inspect
 from pathlib import Path
 
 import pytest
 
-from agentlib import Agent, Call, Reply, Run, tool
+from agentlib import Agent, Call, Memory, Reply, Run, tool
 from agentlib.events import Stopped
 from agentlib.messages import Usage
 from agentlib.models import Scripted
@@ -61,12 +62,12 @@ def test_a_finished_run_resumes_to_itself_with_no_request_call_hook_or_question(
 
 
 def test_tokens_are_counted_once_however_often_a_run_resumes():
-    pays = [Reply(calls=(Call("pay", {"amount": n}),), usage=Usage(10)) for n in range(9)]
-    payer = agent([], "native", *pays, budget=45)
+    pays = [Reply(calls=(Call("pay", {"amount": n}),), usage=Usage(1000)) for n in range(9)]
+    payer = agent([], "native", *pays, budget=4500)
     run = payer.run("Go")
     while run.stop_reason == "paused":
         run = payer.resume(run, approve=True)
-    assert (run.stop_reason, run.usage.total) == ("budget", 40)
+    assert (run.stop_reason, run.usage.total) == ("budget", 4000)
     assert sum(isinstance(event, Stopped) for event in run.events) == 1
 
 
@@ -98,3 +99,56 @@ def test_what_you_approve_is_what_runs_after_saving(tmp_path):
     loaded = Run.load(tmp_path / "run.json")
     assert str(loaded.pending) == 'deploy(version="3.10")'
     assert deployer.resume(loaded, approve=True).steps[0].observations[0].value == "3.10"
+
+
+@pytest.mark.parametrize(
+    ("name", "style", "replies", "told"),
+    [
+        ("paused", "native", ["ok"], "paid"),
+        ("sub-agent", "native", ["ok"], "The clerk paid."),
+        ("code", "code", ["FINAL ANSWER: ok"], "OUTPUT: paid"),
+        ("compacted", "native", ["ok"], "paid"),
+    ],
+)
+def test_a_run_saved_by_0_3_resumes_and_saves_again(tmp_path, name, style, replies, told):
+    def count(text: str) -> int:
+        raise AssertionError("Its result is in the saved run.")
+
+    old, ran = Run.load(RELEASED.with_name("runs-0.3.0") / f"{name}.json"), []
+    clerk = agent(ran, "native", "The clerk paid.")
+    tools = [*clerk.tools.values(), count, clerk.as_tool("clerk", "Pays.")]
+    resumer = Agent(Scripted(replies), tools, style)
+    run = resumer.resume(old, approve=True)
+    assert (run.answer, ran) == ("ok", [5])
+    (request,) = resumer.model.requests
+    sent_before = old.steps[-1].exchanges[-1].asked.request.messages
+    assert (request.messages[: len(sent_before)], request.messages[-1].content) == (
+        sent_before,
+        told,
+    )
+    run.save(tmp_path / "run.json")
+    assert Run.load(tmp_path / "run.json").events == run.events
+
+
+def test_the_loop_is_on_the_stack_when_the_model_is_asked_and_when_a_tool_runs():
+    stacks = []
+
+    def look():
+        stacks.append([frame.function for frame in inspect.stack(0)])
+
+    def replies():
+        look()
+        yield from [Call("look"), "Done."]
+
+    Agent(Scripted(replies()), [look], "native").run("Go")
+    assert ["loop" in stack for stack in stacks] == [True, True]
+
+
+def test_a_run_is_saved_in_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "me"))
+    monkeypatch.chdir(tmp_path)
+    agent([], "native", "ok").run("Go").save("~/run.json")
+    Memory("m", path="~/memory.sqlite")
+    assert sorted(path.name for path in tmp_path.glob("*/*")) == ["memory.sqlite", "run.json"]
+    assert (Run.load("~/run.json").answer, (tmp_path / "~").exists()) == ("ok", False)

@@ -8,22 +8,11 @@ import pytest
 from agentlib import Agent, get_model
 from agentlib.errors import UsageError
 from agentlib.runtime import sandbox
-from agentlib.runtime.jobs import do_jobs
 
 
 def run(code, *names):
     """A program's outcome. Each lent function returns its name and its arguments."""
-    outcomes = []
-
-    def echo(name, args, keywords):
-        yield from ()
-        return [name, args, keywords]
-
-    def task():
-        outcomes.append((yield from sandbox.run_program(code, names, echo, "2022-12-28")))
-
-    list(do_jobs(task()))
-    return outcomes[0]
+    return sandbox.run_program(code, names, lambda *call: list(call), "2022-12-28")
 
 
 @pytest.mark.parametrize(
@@ -128,3 +117,11 @@ def test_a_sandbox_that_cannot_start_says_so(monkeypatch, tmp_path):
     monkeypatch.setenv("MONTY_BIN", str(tmp_path / "missing"))
     with pytest.raises(UsageError, match="could not start"):
         run("1")
+
+
+def test_a_missing_windows_library_is_named_with_its_cure(monkeypatch, tmp_path):
+    (tmp_path / "pydantic_monty.py").write_text("raise ImportError('DLL load failed')", "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "pydantic_monty", raising=False)
+    with pytest.raises(UsageError, match=r"Visual C\+\+"):
+        Agent(get_model("scripted"), style="code")

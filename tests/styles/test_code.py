@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 import pytest
 from pydantic import BaseModel, ValidationInfo, field_validator
@@ -136,7 +137,13 @@ def test_a_run_saved_inside_a_program_resumes_and_runs_nothing_twice(make, ran, 
     assert told(agent) == "OUTPUT: paid 2.5\npaid 4.0"
 
 
-@pytest.mark.parametrize("value", ["42", 42, 0.1, "null", None, True, '["a"]', [1, {"a": "é"}]])
+@pytest.mark.parametrize(
+    "value",
+    [
+        *["42", 42, 0.1, "null", None, True, '["a"]', [1, {"a": "é"}]],
+        *[Decimal("12.50"), {2023: [Decimal("1.1")], 2.5: None}, {"decimal": "1"}],
+    ],
+)
 def test_a_result_keeps_its_type_through_a_saved_run(make, value, tmp_path):
     tools = [tool(lambda: value, name="get")]
     make(block("x = get()\npay(1)\nprint(repr(x))"), tools=tools).run("?").save(tmp_path / "r")
@@ -166,7 +173,7 @@ def test_a_denial_ends_the_program_and_the_model_hears_what_was_already_done(mak
     agent = make(block(code), DONE, approve=lambda call: call.args["pounds"] != 2)
     agent.run("?")
     assert ran == [1] and "stopped at pay(pounds=2). The user denied" in told(agent)
-    assert told(agent).endswith("do not repeat them: pay(pounds=1)")
+    assert told(agent).endswith("changes something: pay(pounds=1)")
 
 
 def test_an_interrupted_call_is_not_repeated_and_ends_the_program(make, ran):
@@ -227,8 +234,8 @@ def test_a_validator_sees_the_tools_results_and_not_what_the_model_printed(make)
 
 
 def test_the_budget_the_cap_and_the_repeat_check_hold(make):
-    reply = Reply(block("print(price('tea') * 2)"), usage=Usage(60, 0))
-    run = make(reply, budget=100).run("?")
+    reply = Reply(block("print(price('tea') * 2)"), usage=Usage(600, 0))
+    run = make(reply, budget=1000).run("?")
     assert run.stop_reason == "budget" and run.answer.endswith("were:\n- 5.0")
     assert make(reply, "Five.", max_steps=1).run("?").answer == "Five."
     assert make(*[reply] * 4).run("?").stop_reason == "stuck"
@@ -309,7 +316,7 @@ def test_a_step_at_a_time_finishes_the_program_and_asks_the_model_no_more(make):
 def test_a_silent_program_is_not_invited_to_pay_again(make):
     agent = make(block("x = pay(1)"), DONE, approve=lambda call: True)
     agent.run("?")
-    assert told(agent).endswith("do not repeat them: pay(pounds=1)")
+    assert told(agent).endswith("changes something: pay(pounds=1)")
 
 
 def test_a_failed_program_is_an_error_to_a_hook(make):
@@ -343,10 +350,10 @@ def test_a_program_calls_an_agent_whose_own_program_pauses(make, ran, tmp_path):
 
 
 def test_agents_called_in_a_loop_spend_the_parents_budget(make):
-    child = make(*[Reply(DONE, usage=Usage(60, 0))] * 50)
+    child = make(*[Reply(DONE, usage=Usage(600, 0))] * 50)
     code = "for _ in range(50):\n  try: helper('?')\n  except Exception: pass"
-    run = make(block(code), DONE, tools=[child.as_tool("helper", "Helps.")], budget=100).run("?")
-    assert (run.stop_reason, run.usage.total) == ("budget", 120)
+    run = make(block(code), DONE, tools=[child.as_tool("helper", "Helps.")], budget=2000).run("?")
+    assert (run.stop_reason, run.usage.total) == ("budget", 1800)
 
 
 def test_a_program_pauses_and_resumes_after_a_summary(make, ran, tmp_path):
@@ -409,3 +416,16 @@ def test_fetching_again_what_a_summary_dropped_is_not_a_repeat(make):
     a, b = (block(f"print('{letter}' * 3000)") for letter in "ab")
     run = make(a, b, "Notes.", a, "Notes.", b, "Notes.", DONE, max_context=1500).run("?")
     assert run.stop_reason == "answered"
+
+
+def test_a_program_does_arithmetic_on_the_numbers_in_a_pydantic_model(make):
+    class Prices(BaseModel):
+        by_year: dict[int, Decimal]
+
+    def prices() -> Prices:
+        return Prices(by_year={2024: Decimal("12.5")})
+
+    agent = make(block("print(prices()['by_year'][2024] * 2)"), DONE, tools=[prices])
+    run = agent.run("?")
+    assert told(agent) == "OUTPUT: 25.0"
+    assert run.steps[0].observations[0].text == '{"by_year": {"2024": "12.5"}}'

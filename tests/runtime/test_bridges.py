@@ -1,6 +1,8 @@
 """Where things run: plain tools in the caller's thread, and async ones on the caller's loop."""
 
 import asyncio
+import contextvars
+import queue
 import threading
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from agentlib import Agent, Call, Reply, tool
 from agentlib.events import Draft
 from agentlib.models import Model, Scripted
+from agentlib.plumbing.cancelling import Cancelled, CancelToken, check_cancelled
 from agentlib.tools import timeouts
 
 
@@ -144,3 +147,55 @@ def test_cancelling_during_one_plain_tool_keeps_its_result_and_starts_no_other()
     with pytest.raises(asyncio.CancelledError):
         asyncio.run(agent.arun("Go"))
     assert (ran, len(agent.last_run.steps[0].observations)) == ([1], 1)
+
+
+def test_a_cancelled_token_stops_a_run_before_its_next_call_or_request():
+    ran = []
+
+    def send():
+        ran.append(1)
+        token.cancel()
+
+    for calls in ([Call("send")], [Call("send"), Call("send")]):
+        token, agent = CancelToken(), Agent(Scripted([calls, "Done."]), [send], "native")
+        with pytest.raises(Cancelled), token:
+            agent.run("Go")
+        assert (len(agent.model.requests), "unknown" in agent.last_run.why) == (1, False)
+    assert ran == [1, 1]
+
+
+def test_cancelling_arun_returns_at_once_and_cancels_the_wait_for_the_model():
+    waiting, go_on, outcome = threading.Event(), threading.Event(), queue.Queue()
+
+    class Retrying(Model):
+        def complete(self, request):
+            waiting.set()
+            go_on.wait(30)
+            try:
+                check_cancelled()
+                outcome.put("sent again")
+            except Cancelled:
+                outcome.put("stopped")
+
+    async def main():
+        task = asyncio.ensure_future(Agent(Retrying()).arun("Go"))
+        await asyncio.to_thread(waiting.wait, 30)
+        task.cancel()
+        await asyncio.wait([task])
+
+    asyncio.run(main())
+    assert outcome.empty()
+    go_on.set()
+    assert outcome.get(timeout=30) == "stopped"
+
+
+def test_a_tool_sees_the_callers_context_variables_through_each_bridge():
+    user = contextvars.ContextVar("user")
+
+    def who():
+        return user.get()
+
+    user.set("Ada")
+    agent = calling(who)
+    list(agent.events("Go"))
+    assert result(agent.last_run).value == result(asyncio.run(by_arun(calling(who)))).value == "Ada"
