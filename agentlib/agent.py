@@ -221,7 +221,9 @@ class Agent(hooks.Hooks):
             chunks.add(events[-1])
 
         def hear(event: Streamed) -> None:
-            found = chunks.add(event) if chunks else []
+            found: list[Streamed] = []
+            if chunks:
+                found += chunks.add(event)
             in_order = [*found, event] if isinstance(event, Stopped) else [event, *found]
             for each in in_order:
                 self.call_hooks(run_id, each)

@@ -149,7 +149,7 @@ def test_a_chat_shows_the_labels_without_asking_the_model(script):
 
 def test_the_settings_file_can_limit_the_context(tmp_path):
     (path := tmp_path / "short.yaml").write_text("max_context: 4000")
-    assert config.make_agent(path).max_context == 4000
+    assert config.make_agent(path).style.max_context == 4000
 
 
 def test_an_interrupted_run_shows_its_steps(script):

@@ -85,7 +85,7 @@ def test_a_miss_marks_the_words_that_changed(tmp_path):
 
 def test_a_long_run_folds_its_middle_into_few_bytes(agent):
     calls = [Call("add", {"a": n, "b": 1000}) for n in range(199)]
-    run = agent(*calls, "Done.", style="native", max_steps=200).run("Count")
+    run = agent(*calls, "Done.", style="native", max_steps=200, budget=None).run("Count")
     bundle = run._repr_mimebundle_()
     assert "(189 more steps)" in bundle["text/plain"] and "1198" in bundle["text/html"]
     assert all(f"</b> add(a={n}, b=1000)" in bundle["text/html"] for n in range(8, 197))
