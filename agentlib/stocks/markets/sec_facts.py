@@ -105,6 +105,8 @@ def read_facts(reply: dict[str, Any]) -> Filed | None:
                 dated = {"end": end, "published": filing.filed}
                 sources = {"filings": dict.fromkeys(lines, filing)}
                 statements.append(Statement.model_validate(lines | dated | sources))
+    if not statements:
+        return None
     statements.sort(key=lambda each: (each.end, each.known_from))
     name = one_line(reply["entityName"])
     return Filed(company=company, name=name, currency=currency, statements=statements)
@@ -152,6 +154,9 @@ def _lines(year: Facts, tags_in_report: set[str]) -> dict[str, float]:
             lines[name] = year[total] - year.get(minorities, 0)
     if lines["gross_profit"] is None and lines["revenue"] and "CostOfRevenue" in year:
         lines["gross_profit"] = lines["revenue"] - year["CostOfRevenue"]
+    profit, eps, shares = lines["net_income"], lines["eps"], lines["shares"]
+    if profit and eps and shares and not 0.01 < abs(eps * shares / profit) < 100:
+        lines["shares"] = None  # Some companies file it in thousands or millions by mistake.
     lines["debt"] = _debt(year)
     return {name: value for name, value in lines.items() if value is not None}
 

@@ -25,6 +25,7 @@ from agentlib.stocks.markets.snapshot import save_snapshot
 pytest.importorskip("edgar", reason="the extra `sec` is not installed")
 
 FACTS = "companyfacts/CIK0000000007.json"
+SHARES = "WeightedAverageNumberOfDilutedSharesOutstanding"
 SPLIT = date(2022, 6, 1)
 RISK = "Anvils may fall on our customers, who would then buy fewer of them."
 
@@ -36,7 +37,7 @@ def acme_year(year, split):
         "SalesRevenueNet" if year < 2018 else "Revenues": (year - 2012) * 1e9,
         "NetIncomeLoss": profit,
         "EarningsPerShareDiluted": profit / shares,
-        "WeightedAverageNumberOfDilutedSharesOutstanding": shares,
+        SHARES: shares,
         "CommonStockDividendsPerShareDeclared": 2 / split,
         "NetCashProvidedByUsedInOperatingActivities": 2e9,
         "StockholdersEquity": 4e9,
@@ -195,6 +196,7 @@ WITH_MINORITIES = "StockholdersEquityIncludingPortionAttributableToNoncontrollin
         ({"LongTermDebtNoncurrent": 9, "LongTermDebtCurrent": 2, "DebtCurrent": 3}, "debt", 12),
         ({"LongTermDebt": 11, "LongTermDebtCurrent": 2, "ShortTermBorrowings": 1}, "debt", 12),
         ({"ShortTermBorrowings": 1}, "debt", None),
+        (acme_year(2024, 4) | {SHARES: 200}, "shares", None),
     ],
 )
 def test_lines_that_take_more_than_one_tag(sec, server, yahoo, tags, line, value):
