@@ -1,5 +1,7 @@
-"""Turn the lessons and their saved outputs into pages that need no kernel and no network."""
+"""Turn the lessons and their outputs into pages and slides that need no kernel or network."""
 
+import base64
+import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,13 +35,22 @@ class Page:
     file: str
     title: str
     body: Markup
+    slides: list[list[Markup]]  # Each is a list of parts, which appear one by one.
+
+    @property
+    def slides_file(self) -> str:
+        return self.file.removesuffix(".html") + ".slides.html"
 
 
 def export(
     folder: Annotated[Path, typer.Argument(help="Where the pages go.")],
     solutions: Annotated[bool, typer.Option("--solutions", help="Include them.")] = False,
 ) -> None:
-    """Export the course as static HTML, without the exercises' solutions unless asked."""
+    """Export the course as pages and slides, without the exercises' solutions unless asked."""
+    if folder.resolve().is_relative_to(settings.NOTEBOOKS.resolve()):
+        raise UsageError(
+            f"Students' copies are made from {settings.NOTEBOOKS}. Choose a folder outside it."
+        )
     pages, files = [], {}
     for name, content in course_files():
         if name.endswith(".ipynb") and "/" not in name:
@@ -48,8 +59,11 @@ def export(
             files[name] = content
     template = TEMPLATES.get_template("export.html")
     shared = {"pages": pages, "signature": Markup(SIGNATURE), "colours": _colours()}
-    files["index.html"] = template.render(shared, at=None).encode()
-    files |= {each.file: template.render(shared, at=i).encode() for i, each in enumerate(pages)}
+    shared |= _slide_script()
+    files["index.html"] = template.render(shared, at=None, slides=None).encode()
+    for i, each in enumerate(pages):
+        files[each.file] = template.render(shared, at=i, slides=None).encode()
+        files[each.slides_file] = template.render(shared, at=i, slides=each.slides).encode()
 
     index = folder / "index.html"
     ours = index.is_file() and SIGNATURE.encode() in index.read_bytes()
@@ -62,7 +76,7 @@ def export(
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    say(f"Wrote {len(pages)} pages. Open {index}.")
+    say(f"Wrote {len(pages)} pages, with their slides. Open {index}.")
 
 
 def page(name: str, notebook: NotebookNode, solutions: bool = False) -> Page:
@@ -74,14 +88,43 @@ def page(name: str, notebook: NotebookNode, solutions: bool = False) -> Page:
         f"{stem}.html",
         title[1] if title else stem,
         body if solutions else Markup(without_solutions(str(body))),
+        _slides(notebook),
     )
+
+
+def _slides(notebook: NotebookNode) -> list[list[Markup]]:
+    """The cells as their slide types group them. No slide holds a solution."""
+    slides: list[list[Markup]] = []
+    for cell in notebook.cells:
+        kind = cell.metadata.get("slideshow", {}).get("slide_type")
+        if kind in ("skip", "notes"):
+            continue
+        if "exercise" in cell.metadata.get("tags", ()):
+            html = _code(cell.source)
+        else:
+            html = Markup(without_solutions(str(_cell(cell))))
+        if kind in ("slide", "subslide") or not slides:
+            slides.append([html])
+        elif kind == "fragment":
+            slides[-1].append(html)
+        else:
+            slides[-1][-1] += html
+    return slides
+
+
+def _slide_script() -> dict[str, Markup]:
+    """The page's policy names this script by its hash, so that no other can run."""
+    script = Path(__file__).with_name("slides.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"script": Markup(script), "script_hash": Markup(f"sha256-{digest}")}
 
 
 def _cell(cell: NotebookNode) -> Markup:
     if cell.cell_type == "markdown":
         return _markdown(cell.source)
     # Code that the notebook hides only draws a picture.
-    hidden = cell.metadata.get("jupyter", {}).get("source_hidden") or not cell.source.strip()
+    folded = cell.metadata.get("jupyter", {}).get("source_hidden")
+    hidden = folded or "picture" in cell.metadata.get("tags", ()) or not cell.source.strip()
     code = Markup() if hidden else _code(cell.source)
     return code + Markup().join(map(_output, cell.get("outputs", ())))
 

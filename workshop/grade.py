@@ -3,7 +3,7 @@
 import csv
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +16,14 @@ from agentlib.errors import FileError, UsageError
 from agentlib.plumbing.text import printable
 from workshop.common import run, say
 from workshop.kernel import Died, Kernel, scratch_kernel
-from workshop.submissions import Answer, find_answers, handed_in, student_of
+from workshop.submissions import (
+    Answer,
+    StudentNames,
+    find_answers,
+    handed_in,
+    student_folders,
+    student_of,
+)
 
 WARNING = (
     "This executes the students' code, with all the rights of your account. It is not a sandbox: "
@@ -30,18 +37,35 @@ class Marks:
     results: dict[str, str] = field(default_factory=dict)  # By exercise id.
     failed_cases: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    file: str = ""
 
     @property
     def passed(self) -> int:
         return list(self.results.values()).count("passed")
+
+    @property
+    def lessons(self) -> set[str]:
+        return {each.lesson for each in all_exercises() if each.id in self.results}
+
+    @property
+    def problem(self) -> str:
+        """Why these marks may be lower than the student's work deserves, if they may."""
+        if not self.results:
+            return " ".join(self.notes)
+        unchecked = {"not reached", "could not be checked"} & set(self.results.values())
+        return "Some exercises could not be checked." if unchecked else ""
 
 
 def grade(
     folder: Annotated[Path, typer.Argument(help="Searched with its subfolders for notebooks.")],
     out: Annotated[Path, typer.Option(help="The table to write.")] = Path("grades.csv"),
     limit: Annotated[float, typer.Option(min=1, help="Seconds for each notebook.")] = 120,
+    lessons: Annotated[str, typer.Option(help="Those that were set, such as 01,02.")] = "",
 ) -> None:
     """Grade handed-in notebooks. THIS EXECUTES THE STUDENTS' CODE, and is not a sandbox."""
+    expected = {each.zfill(2) for each in lessons.replace(",", " ").split()}
+    if unknown := expected - {each.lesson for each in all_exercises()}:
+        raise UsageError(f"There is no lesson {min(unknown)} with exercises.")
     found = handed_in(folder)
     if not found:
         raise UsageError(f"There are no notebooks in {folder}. If they are in a zip, unpack it.")
@@ -50,14 +74,16 @@ def grade(
         if path.exists():
             raise UsageError(f"{path} is already there. Move it, or name another file with --out.")
     say(WARNING)
-    students: dict[str, list[Marks]] = {}
+    names = StudentNames()
+    students: dict[str, list[Marks]] = {names.of(each): [] for each in student_folders(folder)}
 
     def rows() -> Iterator[list[str | int]]:
         ids = [exercise.id for exercise in all_exercises()]
         yield ["notebook", "passed", "out of", "notes", *ids, "student", "failed cases"]
         for path in found:
             name, marks = path.relative_to(folder), mark(path, limit)
-            student, notes = student_of(name), " ".join(marks.notes)
+            student, notes = names.of(student_of(name)), " ".join(marks.notes)
+            marks.file = name.name
             students.setdefault(student, []).append(marks)
             failed = [f"{id}: {case}" for id, cases in marks.failed_cases.items() for case in cases]
             results = [marks.results.get(id, "") for id in ids]
@@ -68,23 +94,41 @@ def grade(
                 say(f"  {id} fails: {cases[0]}")
 
     write_table(out, rows())
-    write_table(totals, total_rows(students))
+    heading, *total = total_rows(students, expected)
+    write_table(totals, [heading, *total])
+    for student, _, _, flags, *_ in total:
+        if flags:
+            say(f"Look at {student}. {flags}")
     say(f"Wrote {out}, and each student's total in {totals}.")
 
 
-def total_rows(students: dict[str, list[Marks]]) -> Iterator[list[str | int]]:
-    """An exercise in two of a student's notebooks counts once, and passes if either does."""
+def total_rows(
+    students: dict[str, list[Marks]], expected: Collection[str] = ()
+) -> Iterator[list[str | int]]:
+    """An exercise in two of a student's notebooks counts once, and passes if either does.
+
+    Unless `expected` names them, a student is expected to hand in each lesson that anybody did.
+    """
     lessons = sorted({each.lesson for each in all_exercises()})
-    yield ["student", "passed", "out of", *(f"lesson {lesson}" for lesson in lessons)]
-    for student, notebooks in sorted(students.items()):
+    everyone = [marks for notebooks in students.values() for marks in notebooks]
+    expected = expected or {lesson for marks in everyone for lesson in marks.lessons}
+    yield ["student", "passed", "out of", "look at", *(f"lesson {lesson}" for lesson in lessons)]
+    for student in sorted(students, key=str.casefold):
+        notebooks = students[student]
         results = [result for marks in notebooks for result in marks.results.items()]
         tried = {id for id, _ in results}
         passed = {id for id, result in results if result == "passed"}
-        row: list[str | int] = [as_text(student), len(passed), len(tried)]
+        flags = [f"{marks.file}: {marks.problem}" for marks in notebooks if marks.problem]
+        by_lesson: list[str | int] = []
         for lesson in lessons:
-            ids = {id for id in tried if id.startswith(lesson)}
-            row.append(len(ids & passed) if ids else "")
-        yield row
+            if ids := {id for id in tried if id.startswith(lesson)}:
+                by_lesson.append(len(ids & passed))
+            elif lesson in expected:
+                by_lesson.append("missing")
+                flags.append(f"Lesson {lesson} is missing.")
+            else:
+                by_lesson.append("")
+        yield [as_text(student), len(passed), len(tried), as_text(" ".join(flags)), *by_lesson]
 
 
 def write_table(path: Path, rows: Iterable[list[str | int]]) -> None:

@@ -1,6 +1,8 @@
 """Read a handed-in notebook without running it: whose it is, and which exercises it answers."""
 
 import ast
+import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +21,7 @@ class Answer:
 
 
 def handed_in(folder: Path) -> list[Path]:
-    """Jupyter's checkpoints and the twins that macOS puts in a zip are hidden, and skipped."""
+    """Jupyter's checkpoints and the files that macOS adds to a zip are hidden, and skipped."""
     return [
         path
         for path in sorted(folder.rglob("*"))
@@ -28,13 +30,30 @@ def handed_in(folder: Path) -> list[Path]:
     ]
 
 
+def student_folders(folder: Path) -> list[str]:
+    """A student whose folder holds no notebook must still appear in the totals."""
+    names = sorted(path.name for path in folder.iterdir() if path.is_dir())
+    return [name for name in names if not name.startswith((".", "__"))]
+
+
+class StudentNames:
+    """Gives `dee` and `Dee` one spelling: the first that was seen."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def of(self, name: str) -> str:
+        name = unicodedata.normalize("NFC", name)  # macOS stores an accent as a separate character.
+        return self._first.setdefault(name.casefold().strip(), name)
+
+
 def student_of(path: Path) -> str:
     """The first folder of a relative path, or else what the file's name adds to a lesson's."""
     if len(path.parts) > 1:
         return path.parts[0]
     for lesson in settings.NOTEBOOKS.glob("*.ipynb"):
-        before, found, after = path.stem.partition(lesson.stem)
-        if found:
+        if found := re.search(re.escape(lesson.stem), path.stem, re.IGNORECASE):
+            before, after = path.stem[: found.start()], path.stem[found.end() :]
             return before.strip(" _-") or after.strip(" _-") or path.stem
     return path.stem
 

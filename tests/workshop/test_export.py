@@ -1,8 +1,3 @@
-import re
-import shlex
-import shutil
-import subprocess
-import sys
 from html import unescape
 from urllib.parse import unquote, urlsplit
 
@@ -21,10 +16,13 @@ SOLUTIONS = [path.read_text("utf-8") for path in (NOTEBOOKS / "solutions").glob(
 def test_the_real_course_needs_nothing_else_and_every_link_arrives(tmp_path):
     export(tmp_path)
     pages = {p.name: BeautifulSoup(p.read_bytes(), "html.parser") for p in tmp_path.glob("*.html")}
-    assert set(pages) == {"index.html", *(f"{p.stem}.html" for p in NOTEBOOKS.glob("*.ipynb"))}
+    stems = [path.stem for path in NOTEBOOKS.glob("*.ipynb")]
+    names = [f"{stem}{end}" for stem in stems for end in (".html", ".slides.html")]
+    assert set(pages) == {"index.html", *names}
     assert len(pages["index.html"].select(".contents a")) == len(pages) - 1 > 0
     for name, soup in pages.items():
-        assert not soup.select("script, link, iframe, [src]:not([src^='data:'])"), name
+        assert not soup.select("link, iframe, [src]:not([src^='data:'])"), name
+        assert len(soup.select("script")) == name.endswith(".slides.html"), name
         for link in soup.select("a[href]"):
             to = urlsplit(link["href"])
             if not to.scheme:
@@ -49,21 +47,23 @@ def test_solutions_are_left_out_unless_asked_for(tmp_path):
         export(tmp_path / "with")
 
 
-def test_the_guides_command_makes_slides_with_no_solutions(tmp_path):
-    guide = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text("utf-8")
-    (command,) = re.findall(r"^jupyter (nbconvert .*)", guide, re.M)
-    arguments = shlex.split(command)
-    (name,) = (each for each in arguments if each.endswith(".ipynb"))
-    shutil.copy(NOTEBOOKS / name, tmp_path)
-    subprocess.run([sys.executable, "-m", *arguments], cwd=tmp_path, check=True)
+def test_slides_follow_the_slide_types_and_never_hold_a_solution(tmp_path):
+    export(tmp_path, solutions=True)
+    for path in NOTEBOOKS.glob("*.ipynb"):
+        soup = BeautifulSoup((tmp_path / f"{path.stem}.slides.html").read_bytes(), "html.parser")
+        cells = nbformat.read(path, 4).cells
+        kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells[1:]]
+        slides = 1 + kinds.count("slide") + kinds.count("subslide")
+        assert len(soup.select("main > .slide")) == slides, path.name
+        assert len(soup.select(".slide > .part")) == slides + kinds.count("fragment"), path.name
+        text = soup.text
+        assert [each for each in SOLUTIONS if each in text] == []
 
-    (made,) = tmp_path.glob("*.slides.html")
-    slides = BeautifulSoup(made.read_bytes(), "html.parser").select_one(".slides")
-    cells = nbformat.read(NOTEBOOKS / name, 4).cells
-    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
-    assert len(slides.find_all("section", recursive=False)) == kinds.count("slide") > 3
-    assert slides.find("summary", string="Answer")
-    assert [each for each in SOLUTIONS if each in slides.text] == []
+
+def test_nothing_is_written_where_the_students_copy_would_pick_it_up(small_course):
+    with pytest.raises(UsageError, match="Students' copies are made from"):
+        export(small_course / "notebooks" / "slides")
+    assert not (small_course / "notebooks" / "slides").exists()
 
 
 def test_cells_read_as_they_do_in_jupyterlab():

@@ -82,6 +82,36 @@ def test_a_total_counts_each_exercise_once():
     head, ada, bo = total_rows(students)
     assert (ada[:3], bo[:3]) == (["'=Ada", 2, 3], ["Bo", 0, 0])
     assert [ada[head.index(f"lesson {n}")] for n in ("01", "02", "05")] == [2, "", 0]
+    assert bo[head.index("look at")] == "Lesson 01 is missing. Lesson 05 is missing."
+
+
+def test_the_totals_flag_what_is_corrupt_or_missing_and_know_one_name_in_any_case(
+    tmp_path, monkeypatch, capsys
+):
+    def mark_without_a_kernel(path, limit):
+        results = {"01": {"01-cut": "passed"}, "05": {"05-bill": "not reached"}}
+        return Marks(results[path.read_text()]) if path.read_text() else mark(path, limit)
+
+    monkeypatch.setattr("workshop.grade.mark", mark_without_a_kernel)
+    folder = tmp_path / "in"
+    files = {"Dee/a.ipynb": "01", "dee_05_Memory.ipynb": "05", "Zoe\u0308/a.ipynb": "01"}
+    files |= {"zoë_05_memory.ipynb": "", "Ed/work.pdf": "", "__MACOSX/._a.ipynb": ""}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    grade(folder, tmp_path / "all.csv")
+    totals = read_table(tmp_path / "all-totals.csv", "student")
+    assert {name: row["look at"] for name, row in totals.items()} == {
+        "Dee": "dee_05_Memory.ipynb: Some exercises could not be checked.",
+        "Ed": "Lesson 01 is missing. Lesson 05 is missing.",
+        "Zoë": "zoë_05_memory.ipynb: Cannot be read as a notebook. Lesson 05 is missing.",
+    }
+    assert (totals["Dee"]["out of"], totals["Zoë"]["lesson 05"]) == ("2", "missing")
+    assert "Look at Ed. Lesson 01 is missing." in capsys.readouterr().out
+
+    grade(folder, tmp_path / "set.csv", lessons="2")
+    totals = read_table(tmp_path / "set-totals.csv", "student")
+    assert totals["Ed"]["look at"] == "Lesson 02 is missing."
 
 
 def test_marks_survive_a_kernel_that_dies(tmp_path):
