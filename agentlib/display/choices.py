@@ -72,7 +72,8 @@ class Control:
 
     @property
     def switch(self) -> bool:
-        return sorted(self.labels) == ["off", "on"] and {*map(type, self.values)} == {bool}
+        booleans = all(isinstance(value, bool) for value in self.values)
+        return booleans and sorted(self.labels) == ["off", "on"]
 
 
 def read_control(name: str, options: Any) -> Control:

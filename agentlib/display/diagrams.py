@@ -72,7 +72,8 @@ def _route(arcs: list[dict[str, Any]]) -> int:
             arc["lane"] = lane
             arc["rows"] = f"{row + 1 if back else row - lane} / span {lane}"
             left, right = arc["left"] * 3 + 2, arc["right"] * 3 + 2
-            to_itself = left == right
-            arc["tracks"] = f"{left - to_itself} / {right + to_itself}"
-            arc["inset"] = 20 if to_itself else 14 * (len(side) - lane)
+            if left == right:  # From a box to itself.
+                arc["tracks"], arc["inset"] = f"{left - 1} / {right + 1}", 20
+            else:
+                arc["tracks"], arc["inset"] = f"{left} / {right}", 14 * (len(side) - lane)
     return row

@@ -124,8 +124,11 @@ def reply_view(reply: Reply) -> View:
 def compare(a: Run, b: Run, labels: tuple[str, str] = ("Before", "After")) -> View:
     """Two runs side by side, from the step where they part."""
     pairs = list(zip_longest(a.steps, b.steps))
-    alike = [a.question == b.question and _gist(x) == _gist(y) for x, y in pairs]
-    same = [*alike, False].index(False)
+    same = 0
+    for x, y in pairs:
+        if a.question != b.question or _gist(x) != _gist(y):
+            break
+        same += 1
     shared = f"Both runs are the same up to the end of step {same}." if same else ""
     lines = [shared] if shared else []
     for label, run in zip(labels, (a, b), strict=True):

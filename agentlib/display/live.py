@@ -18,7 +18,8 @@ from agentlib.display.view import Static, View
 from agentlib.events import Draft, Streamed
 from agentlib.run import Run
 
-PACE, PACED = 0.025, 100  # A reply that is not live is slowed, for so many words, to be seen.
+# A reply that is not live would appear all at once, so its first words are slowed.
+PACE, SLOWED_WORDS = 0.025, 100
 Watcher = Callable[[Streamed], None]
 
 
@@ -41,13 +42,14 @@ def watching(agent: Agent) -> Iterator[Watcher | None]:
     if threading.current_thread() is not threading.main_thread() or (cell := _now()).watching:
         yield None
         return
-    seen = kernel.in_cell()  # A button has no place for output.
+    in_cell = kernel.in_cell()  # A button has no place for output.
+    show_steps = agent.model.live and (in_cell or cell.card)
     cell.watching = True
     try:
-        with _filling() if agent.model.live and (seen or cell.card) else nullcontext() as add:
+        with _filling() if show_steps else nullcontext() as add:
             yield add
     except (KeyboardInterrupt, asyncio.CancelledError) as interrupt:
-        if seen and (run := agent.last_run):
+        if in_cell and (run := agent.last_run):
             _display(RunView(run))
             _shorten_traceback(interrupt)
         raise
@@ -115,7 +117,7 @@ async def watch(agent: Agent, question: str) -> Run:
         with _interruptible(), _filling() as add:
             async for event in agent.run_stream(question):
                 add(event)
-                if isinstance(event, Draft) and not agent.model.live and words < PACED:
+                if isinstance(event, Draft) and not agent.model.live and words < SLOWED_WORDS:
                     words += 1
                     await asyncio.sleep(PACE)
     except asyncio.CancelledError as interrupt:

@@ -24,16 +24,20 @@ class Progress:
     def add(self, event: Streamed) -> None:
         if isinstance(event, Draft):
             self.draft = (self.draft + event.text)[-2000:]
-            if time.monotonic() - self.drawn > REDRAW:
+            if not self._just_drawn():
                 self._draw()
         elif not isinstance(event, AnswerChunk):
             self.events.append(event)
             self.draft = ""
             inner = unwrapped(event)
             # A program can make a thousand calls in a second.
-            hasty = getattr(inner, "in_code", False) and time.monotonic() - self.drawn < REDRAW
-            if isinstance(inner, Asked | Called) and id(inner) not in self.known and not hasty:
+            if isinstance(inner, Called) and inner.in_code and self._just_drawn():
+                return
+            if isinstance(inner, Asked | Called) and id(inner) not in self.known:
                 self._draw()
+
+    def _just_drawn(self) -> bool:
+        return time.monotonic() - self.drawn <= REDRAW
 
     def _draw(self) -> None:
         self.show(Run(self.events), self.draft)

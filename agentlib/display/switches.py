@@ -85,7 +85,8 @@ class Switches:
             gaps = [(*choice[:at], i, *choice[at + 1 :]) in self.choices.missing for i in options]
             if control.switch:
                 without = " and ".join(control.labels[i] for i in options if gaps[i])
-                each.description = control.title + f" ({without}: not recorded)" * any(gaps)
+                remark = f" ({without}: not recorded)" if without else ""
+                each.description = control.title + remark
             else:
                 marks = [" (not recorded)" if gap else " (recorded)" for gap in gaps]
                 each.options = [(control.labels[i] + marks[i], i) for i in options]

@@ -1,6 +1,7 @@
 """Runs on a live model: watching them, stopping them, and handing one to the local model."""
 
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -117,3 +118,23 @@ def test_a_miss_goes_on_with_the_local_model_after_a_yes_to_its_download(lab, se
     notebook.outputs.get_by_label("The model's reply").fill("FINAL ANSWER: Three.")
     notebook.button("Send the reply").click()
     notebook.shows("live from compatible:slow (step 1); written by you (step 2)")
+
+
+def test_stop_frees_the_screen_while_a_server_is_silent(lab):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(60)
+        address = f"http://127.0.0.1:{silent.getsockname()[1]}/v1"
+        setup = f'{SETUP}\nmute = get_model("compatible:mute", base_url="{address}")'
+        evaluation = """from agentlib.course.evaluation import Task, evaluate
+evaluate(mute, Task("What is a wok?", 41.25), styles="native")"""
+        notebook = lab.run(setup, 'debug(Agent(mute), "Hello?")', evaluation)
+        for start, stopped in [("Run to the end", "was interrupted"), ("Run", "Nothing more is")]:
+            notebook.button(start).click()
+            with silent.accept()[0] as request:
+                assert request.recv(4) == b"POST"
+                notebook.button("Stop").click()
+                notebook.shows(stopped)
+                expect(notebook.button(start)).to_be_visible()
+        silent.settimeout(3)  # The server has now hung up, which must not bring a retry.
+        with pytest.raises(TimeoutError):
+            silent.accept()
