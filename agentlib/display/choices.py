@@ -17,7 +17,7 @@ from agentlib.errors import Unrecorded, UsageError
 from agentlib.events import Asked
 from agentlib.messages import Reply, Request, Source, with_ids
 from agentlib.models.base import Model
-from agentlib.models.replay import Replay
+from agentlib.models.replay import DefaultReplay, Replay
 from agentlib.models.transcript import transcript
 from agentlib.plumbing.views import Displayable
 
@@ -105,6 +105,8 @@ class Choices:
     """Runs a function once for each choice that is asked for, and keeps a view of its result."""
 
     def __init__(self, fn: Callable[..., Any], model: Model, controls: list[Control]) -> None:
+        if isinstance(model, DefaultReplay):  # A live model may have been chosen since.
+            model = model.chosen() or model
         self.fn, self.model, self.controls = fn, model, controls
         self.views: dict[Choice, View] = {}
         self.missing: set[Choice] = set()

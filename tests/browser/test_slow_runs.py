@@ -138,3 +138,22 @@ evaluate(mute, Task("What is a wok?", 41.25), styles="native")"""
         silent.settimeout(3)  # The server has now hung up, which must not bring a retry.
         with pytest.raises(TimeoutError):
             silent.accept()
+
+
+def test_after_choosing_a_model_the_cell_that_missed_uses_it(lab, server):
+    setup = f"""{SETUP}
+import os, tempfile
+from agentlib.course import choose_model
+for name in ("AGENTLIB_MODEL", "AGENTLIB_BASE_URL", "AGENTLIB_API_KEY"):
+    os.environ.pop(name, None)
+os.chdir(tempfile.mkdtemp(dir="."))  # So that no other test finds its .env.
+model = get_model()"""
+    notebook = lab.run(setup, 'Agent(model, [pay], max_steps=1).run("Go")', "choose_model()")
+    notebook.shows("choose one in lesson 00, then run this cell again")
+    notebook.outputs.get_by_label("Who replies").select_option(label="Another server (varies)")
+    for label, text in ("Model", "slow"), ("Address", f"http://127.0.0.1:{server.server_port}/v1"):
+        notebook.outputs.get_by_label(label, exact=True).filter(visible=True).fill(text)
+    notebook.button("Try it and save").click()
+    notebook.shows("Your model is now compatible:slow")
+    notebook.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+    notebook.command("notebook:run-cell").shows("replies live from compatible:slow")

@@ -84,3 +84,11 @@ def test_a_memory_and_a_data_frame_show_as_tables():
 def test_bad_choices_are_named(tmp_path, choices, cause):
     with pytest.raises(UsageError, match=cause):
         variations(lambda a: a, Replay(tmp_path), **choices)
+
+
+def test_a_model_that_was_chosen_since_is_not_asked_for_every_combination(monkeypatch):
+    monkeypatch.setenv("AGENTLIB_MODEL", "replay")
+    model, tried = get_model(), []
+    monkeypatch.setenv("AGENTLIB_MODEL", "ollama:any")
+    variations(lambda word: tried.append(word), model, word=["a", "b", "c"])
+    assert tried == ["a"]
