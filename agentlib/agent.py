@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from agentlib.errors import ModelError, UsageError, check_options
-from agentlib.events import Asked, Event, Observed, Started, Stopped, Streamed
+from agentlib.events import Asked, Event, Listener, Observed, Started, Stopped, Streamed
 from agentlib.loop import loop
 from agentlib.memory import Memory
 from agentlib.messages import Request
@@ -20,11 +20,11 @@ from agentlib.models.base import Model
 from agentlib.plumbing.text import safe
 from agentlib.plumbing.views import watching
 from agentlib.run import Run
-from agentlib.runtime import hooks
 from agentlib.runtime.approval import Approver, use_approval
 from agentlib.runtime.budget import Budget
 from agentlib.runtime.delegating import AgentTool
 from agentlib.runtime.endings import Stop
+from agentlib.runtime.hooks import NAMES, Callbacks, Hooks
 from agentlib.runtime.journal import Journal
 from agentlib.runtime.resuming import (
     UNKNOWN,
@@ -41,11 +41,10 @@ from agentlib.tools import by_name
 if TYPE_CHECKING:
     from agentlib.runtime.bridges import AsyncBridge
 
-Listener = Callable[[Streamed], None]
 MAX_QUESTION = 1_000_000  # Characters.
 
 
-class Agent(hooks.Hooks):
+class Agent(Hooks):
     """Answers questions by asking a model which tools to run. docs/agents.md has each option."""
 
     def __init__(
@@ -68,7 +67,7 @@ class Agent(hooks.Hooks):
         **callbacks: Callable[..., Any],
     ) -> None:
         options = list(inspect.signature(Agent.__init__).parameters)[1:-1]
-        check_options("Agent", callbacks, [*options, *hooks.NAMES])
+        check_options("Agent", callbacks, [*options, *NAMES])
         if not isinstance(model, Model):
             raise UsageError("An agent's first argument is a model, such as get_model().")
         if not isinstance(memory, Memory | None):
@@ -179,13 +178,19 @@ class Agent(hooks.Hooks):
     ) -> Run:
         """Run the loop from the top. The journal adds to `events`, which are then the whole run."""
         self._last_events = events
-        stream = stream or self.has_hook("on_answer_chunk")
+        hooks = Callbacks(self, self.callbacks, events[0])
+        stream = stream or "on_answer_chunk" in hooks.functions
+        listeners = [hooks.hear] if hooks.functions else []
+        if listener:
+            listeners.append(listener)
+        if stream:
+            listeners = [AnswerChunks(self.style.answer_so_far, listeners, events[-1]).hear]
         journal = Journal(
             events,
             self.model,
             self.tools,
             Budget(self.budget, parent.budget if parent else None),
-            self._with_hooks(events, listener, stream),
+            listeners,
             approve=self.approve or (parent.approve if parent else None),
             stream=stream,
             pause_after=None if steps is None else steps_finished(events) + steps,
@@ -196,7 +201,7 @@ class Agent(hooks.Hooks):
             for event in list(events):  # It hears the old events first.
                 listener(event)
         if isinstance(events[-1], Asked) and not self.model.human:  # It is about to be sent again.
-            self.call_hooks(journal.start.run_id, events[-1])
+            hooks.hear(events[-1])
 
         try:
             end = loop(self.style, journal)
@@ -206,31 +211,11 @@ class Agent(hooks.Hooks):
             self._remember(self._so_far(events))
             if isinstance(error, ModelError):
                 error.run = self._so_far(events, why=safe(str(error)))
-                self.call_hook("on_error", journal.start.run_id, error)
+                hooks.call("on_error", error)
             raise
         self._remember(Run([*events, end]))
         journal.write(end)
         return Run(events, self)
-
-    def _with_hooks(self, events: list[Event], listener: Listener | None, stream: bool) -> Listener:
-        """A listener that calls the hooks first, and finds the answer's chunks in a stream."""
-        run_id = Run(events[:1]).id
-        chunks = None
-        if stream:
-            chunks = AnswerChunks(self.style.answer_so_far)
-            chunks.add(events[-1])
-
-        def hear(event: Streamed) -> None:
-            found: list[Streamed] = []
-            if chunks:
-                found += chunks.add(event)
-            in_order = [*found, event] if isinstance(event, Stopped) else [event, *found]
-            for each in in_order:
-                self.call_hooks(run_id, each)
-                if listener:
-                    listener(each)
-
-        return hear
 
     def _remember(self, run: Run) -> None:
         if self.memory is None:

@@ -6,7 +6,7 @@ each inside a Delegated. A step that summarises the older ones has a Compacted. 
 Called of its own: the calls that it makes come first, marked `in_code`, and then its Observed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -188,6 +188,7 @@ Event = (
     | Stopped
 )
 Streamed = Event | Draft | AnswerChunk
+Listener = Callable[[Streamed], None]
 
 
 def code_of(call: Call | None) -> str | None:

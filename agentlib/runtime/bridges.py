@@ -15,11 +15,10 @@ from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
 
-from agentlib.events import Observed, Streamed
+from agentlib.events import Listener, Observed, Streamed
 from agentlib.plumbing.cancelling import CancelToken
 
 T = TypeVar("T")
-Listener = Callable[[Streamed], None]
 
 
 def as_generator(run: Callable[[Listener], object]) -> Generator[Any, None, None]:

@@ -44,7 +44,7 @@ class AgentTool(Tool):
 
         def tell_parent(event: Streamed) -> None:
             if isinstance(event, Draft):
-                parent.listener(event)
+                parent.tell(event)
             elif isinstance(event, Stopped) and event.reason in ("paused", "unrecorded"):
                 raise Stop(event.reason, f"Inside {self.name}: {event.why}")
             elif isinstance(event, Event):

@@ -11,8 +11,6 @@ from agentlib.messages import Reply, Request
 class Hooks:
     """Hooks watch a run and cannot change it. One that raises ends the run with its error."""
 
-    callbacks: dict[str, Callable[..., Any]]
-
     def on_before_llm_call(self, run_id: str, request: Request) -> None: ...
     def on_after_llm_call(self, run_id: str, reply: Reply) -> None: ...
     def on_before_tool_call(self, run_id: str, tool: str, args: Any) -> None: ...
@@ -22,40 +20,49 @@ class Hooks:
     def on_answer(self, run_id: str, answer: str) -> None: ...
     def on_error(self, run_id: str, error: Exception) -> None: ...
 
-    def has_hook(self, name: str) -> bool:
-        return name in self.callbacks or getattr(type(self), name) is not getattr(Hooks, name)
 
-    def call_hook(self, name: str, run_id: str, *details: Any) -> None:
-        getattr(self, name)(run_id, *details)
-        if name in self.callbacks:
-            self.callbacks[name](run_id, *details)
+NAMES = [name for name in vars(Hooks) if name.startswith("on_")]
 
-    def call_hooks(self, run_id: str, event: object) -> None:
+
+class Callbacks:
+    """The hooks of one run: those that the agent overrides, and those that it was given."""
+
+    def __init__(self, agent: Hooks, given: dict[str, Callable[..., Any]], start: Any) -> None:
+        self.run_id = start.run_id
+        self.functions: dict[str, list[Callable[..., Any]]] = {}
+        for name in NAMES:
+            if name in vars(agent) or getattr(type(agent), name) is not getattr(Hooks, name):
+                self.functions[name] = [getattr(agent, name)]
+        for name, function in given.items():
+            self.functions.setdefault(name, []).append(function)
+
+    def call(self, name: str, *details: Any) -> None:
+        for function in self.functions.get(name, []):
+            function(self.run_id, *details)
+
+    def hear(self, event: object) -> None:
         """Call the hooks that an event stands for."""
         match event:
             case Asked():
-                self.call_hook("on_before_llm_call", run_id, event.request)
+                self.call("on_before_llm_call", event.request)
             case Replied():
-                self.call_hook("on_after_llm_call", run_id, event.reply)
+                self.call("on_after_llm_call", event.reply)
             case Called(call=call):
                 if event.reasoning:
-                    self.call_hook("on_tool_reasoning", run_id, call.name, event.reasoning)
-                self.call_hook("on_before_tool_call", run_id, call.name, call.args)
+                    self.call("on_tool_reasoning", call.name, event.reasoning)
+                self.call("on_before_tool_call", call.name, call.args)
             case Observed(call=None):
-                self.call_hook("on_error", run_id, ParseError(event.text))
+                self.call("on_error", ParseError(event.text))
             case Observed() if code_of(event.call) is not None:  # A program is not a tool.
                 if event.error:
-                    self.call_hook("on_error", run_id, ToolError(event.text))
+                    self.call("on_error", ToolError(event.text))
             case Observed(call=made) if made:
                 if isinstance(event.value, ToolError):
-                    self.call_hook("on_error", run_id, event.value.__cause__ or event.value)
-                self.call_hook("on_after_tool_call", run_id, made.name, made.args, event.value)
+                    self.call("on_error", event.value.__cause__ or event.value)
+                self.call("on_after_tool_call", made.name, made.args, event.value)
             case AnswerChunk():
-                self.call_hook("on_answer_chunk", run_id, event.text, event.index)
+                self.call("on_answer_chunk", event.text, event.index)
             case Stopped(reason="unrecorded"):
-                self.call_hook("on_error", run_id, Unrecorded(event.why))
+                self.call("on_error", Unrecorded(event.why))
             case Stopped(answer=str(answer)):
-                self.call_hook("on_answer", run_id, answer)
-
-
-NAMES = [name for name in vars(Hooks) if name.startswith("on_")]
+                self.call("on_answer", answer)

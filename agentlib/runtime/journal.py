@@ -24,6 +24,7 @@ from agentlib.events import (
     Decided,
     Delegated,
     Event,
+    Listener,
     Observed,
     Parsed,
     Purpose,
@@ -57,9 +58,9 @@ class Journal:
     model: Model
     tools: dict[str, Tool]
     budget: Budget
-    listener: Callable[[Streamed], None]  # Is given each new event.
+    listeners: list[Listener]  # Each is given every new event.
     approve: Approver | None = None
-    stream: bool = False  # Whether the listener is also given each reply as it arrives.
+    stream: bool = False  # Whether they are also given each reply as it arrives.
     pause_after: int | None = None  # A step's number.
     parent: "Journal | None" = None  # That of the agent that called this one as a tool.
     bridge: "AsyncBridge | None" = None  # Only under `arun` and `run_stream`.
@@ -219,13 +220,17 @@ class Journal:
         return event
 
     def write(self, event: E) -> E:
-        """Add a new event, and give it to the listener."""
+        """Add a new event, and tell the listeners."""
         if self.upcoming is not None:
             raise UsageError("This style takes its steps differently from the run that it resumes.")
         self.events.append(event)
         self._step_past(event)
-        self.listener(event)
+        self.tell(event)
         return event
+
+    def tell(self, event: Streamed) -> None:
+        for listener in self.listeners:
+            listener(event)
 
     @property
     def upcoming(self) -> Event | None:

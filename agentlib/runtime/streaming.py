@@ -6,14 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from agentlib.errors import ModelError
-from agentlib.events import AnswerChunk, Asked, Delegated, Draft, Stopped, Streamed
+from agentlib.events import AnswerChunk, Asked, Delegated, Draft, Event, Listener, Stopped, Streamed
 from agentlib.messages import Reply, Request
 from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.text import encodable
 
 
 def read_stream(journal: Any, request: Request) -> Reply:
-    """Give the journal's listener each piece of the reply as a Draft, and return the whole."""
+    """Give the journal's listeners each piece of the reply as a Draft, and return the whole."""
     pieces = _until_cancelled(journal.model.stream(request))
     try:
         while True:
@@ -22,7 +22,7 @@ def read_stream(journal: Any, request: Request) -> Reply:
                 return piece
             if piece is None:
                 raise ModelError("The model's stream ended before its reply did. Try again.")
-            journal.listener(Draft(journal.step, encodable(piece)))
+            journal.tell(Draft(journal.step, encodable(piece)))
     finally:
         with suppress(ValueError):  # A cancelled thread is still reading, and will close it.
             pieces.close()
@@ -39,33 +39,38 @@ def _until_cancelled(pieces: Iterator[str | Reply]) -> Generator[str | Reply, No
 
 
 class AnswerChunks:
-    """Follows a run's events, and finds the text in its drafts that no call can follow."""
+    """Passes events on, and adds a chunk for any text in a draft that no call can follow."""
 
-    def __init__(self, answer_so_far: Callable[[str, Asked], str]) -> None:
-        self.answer_so_far = answer_so_far
-        self.asked: Asked | None = None
+    def __init__(
+        self, answer_so_far: Callable[[str, Asked], str], listeners: list[Listener], last: Event
+    ) -> None:
+        self.answer_so_far, self.listeners = answer_so_far, listeners
+        self.asked = last if isinstance(last, Asked) else None
         self.draft, self.length_when_read = "", 0
         self.given, self.count = "", 0  # The chunks so far: their text, and how many.
 
-    def add(self, event: Streamed) -> list[AnswerChunk]:
+    def hear(self, event: Streamed) -> None:
+        if isinstance(event, Stopped):
+            self._add_chunks(event.step, event.answer or "")
+        self._tell(event)
         if isinstance(event, Asked):
             self.asked, self.draft, self.length_when_read = event, "", 0
         elif isinstance(event, Delegated):  # The drafts that follow are a sub-agent's.
             self.asked = None
-        elif isinstance(event, Stopped):
-            return self._new_chunks(event.step, event.answer or "")
         elif isinstance(event, Draft) and self.asked:
             self.draft += event.text
             # Reading it all again for every piece would take n² time.
             if len(self.draft) > self.length_when_read * 1.02:
                 self.length_when_read = len(self.draft)
-                return self._new_chunks(event.step, self.answer_so_far(self.draft, self.asked))
-        return []
+                self._add_chunks(event.step, self.answer_so_far(self.draft, self.asked))
 
-    def _new_chunks(self, step: int, answer: str) -> list[AnswerChunk]:
-        if not answer.startswith(self.given):
-            return []
-        words = re.findall(r"\s*+\S+|\s+", answer[len(self.given) :])
-        chunks = [AnswerChunk(step, word, i) for i, word in enumerate(words, self.count)]
-        self.given, self.count = answer, self.count + len(chunks)
-        return chunks
+    def _add_chunks(self, step: int, answer: str) -> None:
+        if answer.startswith(self.given):
+            new, self.given = answer[len(self.given) :], answer
+            for word in re.findall(r"\s*+\S+|\s+", new):
+                self._tell(AnswerChunk(step, word, self.count))
+                self.count += 1
+
+    def _tell(self, event: Streamed) -> None:
+        for listener in self.listeners:
+            listener(event)

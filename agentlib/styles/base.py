@@ -69,7 +69,7 @@ class Style:
         if warning:
             self.add_prompt(messages, warning, journal.start, step)
         turn = self.ask_to_act(step, messages, journal)
-        return self._retry_output(turn, messages, journal)
+        return self._retry_output(turn, messages, journal) if self.output else turn
 
     def run_call(self, call: Call, journal: Journal) -> Observed:
         """Run one of the reply's calls. Only the code style has more to do."""
