@@ -29,6 +29,11 @@ LAB = [
 ]
 # A notebook's cells share a kernel, so each file stays in one process.
 PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+# Extras that have no wheel for some computers. The course runs without them.
+OPTIONAL = {
+    "local": "The local model's runtime, xllamacpp,",
+    "sec": "The reader of companies' filings, edgartools,",
+}
 # Settings that would make Python or pip look outside .venv.
 ELSEWHERE = ("PYTHONHOME", "PYTHONPATH", "PIP_TARGET", "PIP_PREFIX")
 
@@ -81,9 +86,9 @@ def install() -> None:
     ]
     if not all(works(*step, quiet=False) for step in steps):
         sys.exit(f"\nThe install failed, for the reason above. {cure}, then start again.")
-    # Apart from the rest, since not every computer has a wheel, and the course runs without it.
-    if not works(*pip, "--only-binary=:all:", *local_runtime()):
-        print("The local model's runtime, xllamacpp, could not be installed. All else will work.")
+    for name, what in OPTIONAL.items():
+        if not works(*pip, "--only-binary=:all:", "-c", "requirements.txt", *extra(name)):
+            print(f"{what} could not be installed. All else will work.")
     # Before 3.12.4, Python reads this link in the locale's encoding, and can choke on an accent.
     for link in VENV.glob("**/site-packages/*agentlib_course.pth"):
         link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
@@ -93,11 +98,11 @@ def install() -> None:
     STAMP.write_bytes(fingerprint())
 
 
-def local_runtime() -> "list[str]":
+def extra(name: str) -> "list[str]":
     import tomllib  # Here, so that an older Python gets as far as being told so.
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    return list(project["optional-dependencies"]["local"])
+    return list(project["optional-dependencies"][name])
 
 
 def shipped_notebooks() -> "list[str]":

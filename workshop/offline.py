@@ -26,7 +26,7 @@ from agentlib.course.exercise import HELD_BACK
 from agentlib.course.layout import lay_out
 from agentlib.errors import AgentError, UsageError
 from agentlib.models.local import install, weights
-from start import local_runtime
+from start import extra
 from workshop.common import run, say
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -118,7 +118,7 @@ def offline(
         if lacking := sorted(set(gaps(target, pins, wheels))):
             raise AgentError(f"For {target}, there is no wheel of: {', '.join(lacking)}.")
         try:
-            download(target, [*map(Requirement, local_runtime())], wheels)
+            download(target, [*map(Requirement, extra("local"))], wheels)
             say(f"{target}: complete")
         except AgentError:
             say(f"{target}: complete, but WITHOUT the runtime that the local model needs")

@@ -24,6 +24,7 @@ name = "course"
 version = "1"
 [project.optional-dependencies]
 local = ["runtime==1"]
+sec = ["tiny"]
 """
 BACKEND = """
 import os, shutil, zipfile
@@ -64,7 +65,8 @@ def test_from_a_failed_install_to_an_upgrade(tmp_path, make_wheel, monkeypatch):
     wheel = make_wheel(course / "wheels", "tiny-1-py3-none-any")
     done, (trust, lab) = run("--no-browser")
     assert done.returncode == 0
-    assert "could not be installed. All else will work" in done.stdout
+    assert "xllamacpp, could not be installed. All else will work" in done.stdout
+    assert "edgartools" not in done.stdout
     assert trust == ["jupyter", "trust", "notebooks/00.ipynb"]
     assert (lab[0], lab[-1]) == ("jupyterlab", "--no-browser")
     assert lab[1].endswith("/notebooks/00_start_here.ipynb")
