@@ -192,8 +192,11 @@ def forget_prompts() -> None:
 
 
 def _shut_down(folder: Path) -> None:
-    (folder / "server.json").unlink(missing_ok=True)
-    _wait_while(lambda: _alive(folder))
+    def still_up() -> bool:
+        (folder / "server.json").unlink(missing_ok=True)  # Each time, in case it was still loading.
+        return _alive(folder)
+
+    _wait_while(still_up)
 
 
 def _wait_while(condition: Callable[[], bool], seconds: float = LOAD_TIMEOUT) -> None:
