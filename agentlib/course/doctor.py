@@ -11,10 +11,11 @@ from importlib import import_module, metadata
 from agentlib.errors import AgentError
 from agentlib.models import get_model, recordings
 from agentlib.models.local import install, runtime, weights
-from agentlib.models.providers.failures import Reported, explain, redact
+from agentlib.models.providers.failures import Reported, explain
 from agentlib.models.providers.live import Live
 from agentlib.models.replay import Replay
 from agentlib.plumbing import settings
+from agentlib.plumbing.secrets import redact
 
 DISTRIBUTION = "agentlib-course"
 REINSTALL = (
@@ -191,14 +192,15 @@ def check_model(spec: str) -> str:
         return f"replay of {count:,} replies in {model.folder}"
     if not isinstance(model, Live):
         return f"{model.name}, which needs no key and no network"
-    try:
-        import_module(model.sdk.lower())
-        if model.kind in ("ollama", "compatible"):
-            return redact(_served(model), model.address)
-    except AgentError as error:
-        raise AgentError(redact(str(error), model.address)) from None
+    import_module(model.sdk.lower())
     key = f"a key in {model.address.key_from}" if model.address.key else "no key"
-    return redact(f"{model.name}, with {key}. Nothing was sent, so it is untried.", model.address)
+    text = f"{model.name}, with {key}. Nothing was sent, so it is untried."
+    try:
+        if model.kind in ("ollama", "compatible"):
+            text = _served(model)
+    except AgentError as error:
+        raise AgentError(redact(str(error), piece=8)) from None
+    return str(redact(text, piece=8))  # A key may have been pasted in place of the model's id.
 
 
 def served_models(model: Live) -> list[str] | None:

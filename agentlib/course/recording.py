@@ -151,10 +151,12 @@ def _live_settings(name: str, max_tokens: int | None) -> dict[str, str]:
             f"Only a live model can be recorded, and {name!r:.30} is not one. Give one such as "
             f"--model local. The kinds are {', '.join(kinds)}."
         )
+    adapter = model.adapter if isinstance(model, Local) else None
     return {
         **{name: settings.setting(name) for name in _settings_of(model)},
         # By its path, since the kernel has another home and another working folder.
         "AGENTLIB_RECORD_MODEL": f"local:{model.file}" if isinstance(model, Local) else model.name,
+        "AGENTLIB_LOCAL_ADAPTER": str(adapter.file) if adapter else "none",
         "AGENTLIB_MAX_TOKENS": str(max_tokens or settings.setting("AGENTLIB_MAX_TOKENS")),
         "AGENTLIB_TIMEOUT": settings.setting("AGENTLIB_TIMEOUT") or "3600",
     }

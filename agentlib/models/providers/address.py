@@ -1,7 +1,7 @@
 """Which server to ask, and which key that server may be given."""
 
 from dataclasses import dataclass, field
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from agentlib.errors import ModelError, UsageError
 from agentlib.plumbing.secrets import add_secret
@@ -47,9 +47,7 @@ class Service:
                 'base_url="http://localhost:8000/v1" to get_model.'
             )
         add_secret("api_key", (api_key or "").strip())
-        password = urlsplit(url).password or ""
-        for spelling in (password, unquote(password)):
-            add_secret("base_url password", spelling)
+        add_secret("base_url", url)  # For any password or key inside it.
         usual = url == self.url
         known = usual or url == setting(self.url_setting).rstrip("/")
         if api_key:

@@ -2,9 +2,9 @@
 
 import re
 from typing import Any, Protocol
-from urllib.parse import urlsplit
 
 from agentlib.models.providers.address import Address
+from agentlib.plumbing.secrets import redact
 
 NO_QUOTA = r"insufficient_quota|credit balance|billing_|insufficient (balance|credits)|usage limits"
 TOO_LONG = r"context.(length|window|size)|prompt is too long|request_too_large|no user query found"
@@ -62,7 +62,9 @@ def explain(error: Exception, model: Remote, streaming: bool) -> str:
     words = " ".join(str(details.get(k)) for k in ("code", "type", "param", "details"))[:5000]
     words = f"{words} {message}".lower()
     sentence = _declined(status, words, model)
-    message = " ".join(redact(message, model.address).split())[:400]
+    # Servers quote a wrong key whole, in part, or with stars in the middle.
+    words_shown = redact(message, piece=8).split()
+    message = " ".join("[secret]" if "***" in word else word for word in words_shown)[:400]
     return f'{sentence} The server said: "{message}"' if message and message[0] != "<" else sentence
 
 
@@ -179,17 +181,3 @@ def _declined(status: int, words: str, model: Remote) -> str:
             "model."
         )
     return f"{server} failed while answering. That is usually brief: wait a little and try again."
-
-
-def redact(text: str, address: Address) -> str:
-    """Blank each word that quotes a secret, whole or in part, as servers do with a wrong key."""
-    url = urlsplit(address.url)
-    secrets = [secret for secret in (address.key, url.password, url.query) if secret]
-    pieces = {s[i : i + 8] for s in secrets if len(s) >= 8 for i in range(len(s) - 7)}
-
-    def blank(match: re.Match[str]) -> str:
-        word = match[0]
-        quoted = word.strip(".:") in secrets or "***" in word or any(p in word for p in pieces)
-        return "[key]" if quoted else word
-
-    return re.sub(r"""[^\s"'`,()]+""", blank, text)

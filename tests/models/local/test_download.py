@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from agentlib import get_model
 from agentlib.cli import app
 from agentlib.course import doctor
+from agentlib.course.recording import _live_settings
 from agentlib.errors import AgentError, FileError, ModelError, UsageError
 from agentlib.models import local
 from agentlib.models.local import adapter, runtime, server, weights
@@ -264,3 +265,14 @@ def test_which_adapter_is_used_and_how_it_is_named(tmp_path, monkeypatch):
         name(adapter=tmp_path / "lost.gguf")
     with pytest.raises(UsageError, match="adapter must be a file's path or None"):
         name(adapter=True)
+
+
+def test_the_recorder_hands_its_kernel_the_same_model_and_adapter(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for stem in ("model", "mine"):
+        (tmp_path / f"{stem}.gguf").write_text(f"GGUF {stem}")
+    monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", "mine.gguf")
+    name, handed = get_model("local:model.gguf").name, _live_settings("local:model.gguf", None)
+    monkeypatch.chdir(tmp_path.parent)
+    monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", handed["AGENTLIB_LOCAL_ADAPTER"])
+    assert "+mine-" in name and get_model(handed["AGENTLIB_RECORD_MODEL"]).name == name

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import socketserver
 import threading
@@ -125,7 +126,7 @@ def test_a_key_that_the_server_echoes_is_nowhere_in_the_error(provider, send, st
         )
     )
     model = provider.model()
-    with pytest.raises(ModelError, match=r"Bad key.*\[key\] here") as caught:
+    with pytest.raises(ModelError, match=r"Bad key.*\[secret.*\].* here") as caught:
         send(model, ASK)
     error = caught.value
     assert error.__cause__ is None and error.__context__ is None
@@ -203,3 +204,28 @@ def test_keys_given_in_code_are_removed_from_what_is_sent(provider):
     model = provider.model(base_url="https://me:x7%40Kq92mZt4@provider.test")
     model(f"Are {provider.key} and x7@Kq92mZt4 safe?")
     assert "Zq81" not in str(provider.bodies) and "Kq92" not in str(provider.bodies)
+
+
+def test_cancelling_a_run_does_not_wait_for_a_silent_server(pretend):
+    provider, asked, released = pretend("compatible"), threading.Event(), threading.Event()
+    workers = []
+
+    def silent(body):
+        workers.append(threading.current_thread())
+        asked.set()
+        released.wait(60)
+        return httpx2.Response(429, headers={"retry-after": "0.01"})
+
+    async def stop():
+        task = asyncio.create_task(Agent(provider.model(max_retries=2)).arun("Hello"))
+        await asyncio.to_thread(asked.wait)
+        task.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await task
+        assert workers[0].is_alive()
+        released.set()
+
+    provider.queue.append(silent)
+    asyncio.run(stop())
+    workers[0].join(2)
+    assert len(provider.requests) == 1

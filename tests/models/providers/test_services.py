@@ -236,7 +236,7 @@ def test_openrouter_passes_on_the_cause(pretend):
     provider = pretend("compatible")
     metadata = {"raw": f"Tools are off for {provider.key} here."}
     provider.sends({"error": {"message": "Provider returned error", "metadata": metadata}}, 400)
-    with pytest.raises(ModelError, match=r"Tools are off for \[key\] here"):
+    with pytest.raises(ModelError, match=r"Tools are off for \[secret: .*\] here"):
         provider.model()("Hello")
 
 
@@ -275,3 +275,10 @@ def test_geminis_filters_end_a_run_at_once_with_their_cause(pretend):
     with pytest.raises(ModelError, match="tool call that its server rejected.*MALFORMED"):
         agent.run("Roll.")
     assert len(provider.requests) == 2
+
+
+def test_an_agent_on_anthropic_makes_native_calls_unless_told_otherwise(pretend):
+    provider = pretend("anthropic")
+    provider.says("Hi")
+    assert Agent(provider.model(), [roll]).run("Hello").answer == "Hi"
+    assert provider.bodies[0]["tools"] and "THOUGHT" not in str(provider.bodies[0])
