@@ -19,7 +19,7 @@ from agentlib.display.progress import Progress
 from agentlib.display.stepper import Stepper
 from agentlib.display.versions import Versions
 from agentlib.display.view import note
-from agentlib.errors import ModelError, UsageError
+from agentlib.errors import AlreadyRan, ModelError
 from agentlib.events import Asked, Stopped, code_of, last_delegated
 from agentlib.messages import Call
 from agentlib.models import SHORT_NAMES, get_model, local
@@ -33,7 +33,7 @@ OTHER_MODEL = (
     "The replies so far came from {}. One run never mixes two models, so the local model, "
     "SmolLM3, starts again from the question, and its tools run again. This run is kept."
 )
-ALREADY_RAN = "This call was approved before, and it ran. Do you want it to run a second time?"
+ALREADY_RAN = "You have already approved this call once. Do you want it to run a second time?"
 RESTORED = "This is your earlier work, as you left it."
 IN_THE_MENU = "This is a new run. Your earlier work is in the Showing menu."
 
@@ -198,16 +198,13 @@ class Debugger(Stepper):
     def _approve(self) -> None:
         try:
             self._resume(approve=True)
-        except UsageError as error:
-            if "again=True" not in str(error):
-                raise
+        except AlreadyRan:
             self._confirm(
                 ALREADY_RAN, "Run it again", lambda: self._resume(approve=True, again=True)
             )
 
     def _deny(self, reason: str) -> None:
-        change: dict[str, Any] = {"reason": reason} if reason else {}
-        self._resume(approve=False, **change)
+        self._resume(approve=False, reason=reason)
 
     def _be_model(self, asked: Asked) -> None:
         form = ReplyForm(asked, _waiting_agent(self.agent, self.run).style)

@@ -128,6 +128,13 @@ def test_an_argument_of_many_lines_is_approved_as_lines(script, at_a_terminal):
     ]
 
 
+def test_other_words_deny_the_call_and_go_to_the_model(script, folder, at_a_terminal):
+    asked = script(Call("touch", {"note": "x"}), "Finished.")
+    ask("Go.", typed="Not on a Sunday\n")
+    assert "Not on a Sunday" in asked[-1].messages[-1].content
+    assert not (folder / "touched").exists()
+
+
 def test_with_nobody_to_ask_a_call_is_denied_whatever_is_piped_in(script, folder):
     script(Call("touch", {"note": "x"}), "I could not.")
     result = ask("Go.", typed="y\n")

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from agentlib import Agent, Memory
+from agentlib import Agent, Memory, get_model
 from agentlib.display import table, variations, view_of
 from agentlib.errors import UsageError
 from agentlib.models.replay import Replay

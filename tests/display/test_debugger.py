@@ -314,3 +314,25 @@ def test_approval_shows_an_argument_of_many_lines_as_lines(screen):
     text = screen(Agent(Scripted([call]), [write], style="native").run("Go")).text
     assert '  path="a"\n  text=\n    | x = 1\n    | \n    | path="b"\n' in text
     assert "| 1\n        | 2" in text and "\\n" not in text
+
+
+def test_a_denials_reason_goes_to_the_model(agent, screen, ran):
+    run = agent("ACTION: pay(pounds=5)", "FINAL: OK").run("Pay")
+    view = screen(run)
+    (box,) = (each for each in view.visible() if "Why not" in getattr(each, "placeholder", ""))
+    box.value = "It was paid in May."
+    view["Deny"].click()
+    assert "It was paid in May." in run.agent.model.requests[-1].messages[-1].content and not ran
+
+
+def test_a_call_that_was_approved_elsewhere_runs_again_only_if_you_insist(agent, screen, ran):
+    run = agent("ACTION: pay(pounds=5)", "FINAL: Once", "FINAL: Twice").run("Pay")
+    view = screen(run)
+    run.agent.resume(run, approve=True)
+    view["Approve"].click()
+    assert "a second time?" in view.text and "again=True" not in view.text
+    view["Cancel"].click()
+    view["Approve"].click()
+    assert ran == [5]
+    view["Run it again"].click()
+    assert ran == [5, 5] and "Twice" in view.text

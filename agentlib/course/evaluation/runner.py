@@ -1,7 +1,6 @@
 """Runs every task in every style, and marks each run."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from datetime import date
 from typing import Any
 
@@ -10,10 +9,10 @@ from agentlib.course.evaluation.results import Result
 from agentlib.course.evaluation.scoring import Mark
 from agentlib.course.evaluation.tasks import Task
 from agentlib.errors import UsageError
-from agentlib.events import AnswerChunk, Draft, Stopped
+from agentlib.events import AnswerChunk, Draft
 from agentlib.models.base import Model
 from agentlib.models.transcript import transcript
-from agentlib.plumbing.cancelling import CancelToken, check_cancelled
+from agentlib.plumbing.cancelling import CancelToken
 from agentlib.run import Run
 
 Scorer = Callable[[Task, Run], Mark | bool]
@@ -111,11 +110,5 @@ class Runner:
 
 def _run(agent: Agent, question: str, stream: bool) -> Run:
     """With `stream`, a cancelled run need not wait for the end of a reply."""
-    events = []
-    with closing(agent.events(question, stream)) as running:
-        for event in running:
-            if not isinstance(event, Stopped):  # A finished run is always kept.
-                check_cancelled()
-            if not isinstance(event, Draft | AnswerChunk):
-                events.append(event)
-    return Run(events, agent)
+    events = agent.events(question, stream)
+    return Run((each for each in events if not isinstance(each, Draft | AnswerChunk)), agent)

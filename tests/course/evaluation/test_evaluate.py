@@ -143,11 +143,17 @@ def test_choosing_a_failure_opens_its_run():
     assert not browser.opened.children
 
 
+def in_another_thread(action):
+    thread = threading.Thread(target=action)
+    thread.start()
+    thread.join()
+
+
 def test_stop_ends_the_run_in_progress_and_run_goes_on_from_that_task():
     def replies():
         yield "34.75"
         browser.start.click()  # A second click starts nothing.
-        browser.job.cancel()
+        in_another_thread(browser.job.cancel)
         yield from [Call("get_price", {"item": "wok"}), "41.25"]
 
     model = Live(replies())
@@ -163,9 +169,7 @@ def test_stop_ends_the_run_in_progress_and_run_goes_on_from_that_task():
 def test_running_it_from_elsewhere_takes_over_and_counts_no_task_twice():
     def take_over(*_):
         if len(model.requests) == 1:
-            elsewhere = threading.Thread(target=evaluation.run)
-            elsewhere.start()
-            elsewhere.join()
+            in_another_thread(evaluation.run)
 
     model = Live([Call("get_price", {"item": "kettle"}), "34.75", "41.25"])
     evaluation = evaluate(model, TASKS, styles="native", on_after_tool_call=take_over)
