@@ -66,7 +66,7 @@ class Agent(Hooks):
         approve: Approver | None = None,
         **callbacks: Callable[..., Any],
     ) -> None:
-        options = list(inspect.signature(Agent.__init__).parameters)[1:-1]
+        options = list(inspect.signature(Agent.__init__).parameters)[1:-1]  # Not self, callbacks.
         check_options("Agent", callbacks, [*options, *NAMES])
         if not isinstance(model, Model):
             raise UsageError("An agent's first argument is a model, such as get_model().")
@@ -147,6 +147,8 @@ class Agent(Hooks):
         )
         history = []
         if self.memory is not None:
+            if (last := self.last_run) and last.stop_reason == "interrupted":
+                self._remember(last)  # Its stream of events may have been left open.
             history = [message.made_safe() for message in self.memory.recent()]
             start = replace(start, unknown=self.memory.unknown_calls())
         return [replace(start, opening=self.style.opening(start, history))]
@@ -159,9 +161,10 @@ class Agent(Hooks):
         change = Change(**options)
         events = resumed_events(run.events, self.tools, step, change)
         if change.approve:
-            # To approve an interrupted call is to ask for it again, so that has its own approval.
-            retry = interrupted_call(run.events, self.tools) is not None
-            use_approval(run.id if retry else run.start.origin, events, change.again)
+            # To retry an interrupted call needs a new yes, so that is noted under this run's id.
+            is_retry = interrupted_call(run.events, self.tools) is not None
+            use_approval(events, change.again, attempt=run.id if is_retry else "")
+        # An edited copy of a finished run is a "branch". It is an experiment, so memory ignores it.
         edited = step is not None or change != Change()
         branch = run.start.branch or (run.ended and edited)
         events[0] = replace(run.start, run_id=_new_id(), branch=branch)
@@ -214,7 +217,7 @@ class Agent(Hooks):
                 hooks.call("on_error", error)
             raise
         self._remember(Run([*events, end]))
-        journal.write(end)
+        journal.write(end)  # This adds it to `events`.
         return Run(events, self)
 
     def _remember(self, run: Run) -> None:

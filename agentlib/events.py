@@ -42,7 +42,7 @@ class Started:
     """The question, and all that stays fixed until the run ends."""
 
     run_id: str
-    origin: str  # The id of the run that this one was resumed from at first, or its own.
+    origin: str  # The first run's id. Resuming keeps it.
     question: str
     style: str
     today: str
@@ -80,7 +80,7 @@ class Parsed:
     """How the reply was read: as calls, an answer, a problem, or needing one more request."""
 
     step: int = 0
-    message: Message = Message("assistant")  # What stays in the conversation of the reply.
+    message: Message = Message("assistant")  # The part of the reply that is kept.
     thought: str = ""
     calls: tuple[Call, ...] = ()
     answer: str | None = None

@@ -19,7 +19,7 @@ from agentlib.styles import Style
 def loop(style: Style, journal: Journal) -> Stopped:
     messages = list(journal.start.opening.messages)
     for step in range(1, journal.start.max_steps + 1):
-        turn = style.take_turn(step, messages, journal)  # Ask, and read.
+        turn = style.take_turn(step, messages, journal)  # Add a prompt, ask, and read.
         messages.append(turn.message)
         if turn.answer is not None:
             return Stopped(step, "answered", turn.answer, output=turn.output)

@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import weakref
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -22,7 +23,7 @@ from agentlib.run import Run
 KIND, VERSION = "memory file", 1
 APPLICATION = 0x4147_4C4D  # Tells our files from other SQLite files.
 NO_ANSWER = "(no answer)"
-UNKNOWN = 2  # In the `error` column, where 1 is a call that certainly failed.
+FAILED, UNKNOWN = 1, 2  # In the `error` column.
 UNKNOWN_WITHIN = 100  # Messages.
 SET_UP = [
     """CREATE TABLE messages (id INTEGER PRIMARY KEY, memory TEXT NOT NULL, run TEXT NOT NULL,
@@ -72,34 +73,38 @@ class Memory(Displayable):
         """Store a run, in one piece. An edited copy of one is not stored.
 
         An unfinished run is stored if it has made a call, so that the model does not make it
-        again for the next question. It is replaced when it is resumed and gets further.
+        again for the next question. Resuming the run adds to what is stored.
         """
         results = _results(run) + ([interrupted] if interrupted else [])
         if run.start.branch or not (run.ended or results):
             return
-        # No style or provider shows in the rows, so any agent can read them.
-        rows: list[tuple[str, str, str | None, int]] = [("user", run.question, None, 0)]
-        for result in results:
-            assert result.call is not None
-            rows.append(("assistant", "", dumps(safe([result.call.name, result.call.args])), 0))
-            rows.append(("tool", result.text, None, UNKNOWN if result.unknown else result.error))
+        calls = [_stored(result) for result in results]
         readings = [event for event in run.events if isinstance(event, Parsed)]
         answer = readings[-1].answer if readings else None  # Never one that agentlib wrote.
-        rows.append(("assistant", answer or NO_ANSWER, None, 0))
 
         key = (self.name, run.start.origin)
         with self._transaction("IMMEDIATE") as db:
-            query = "SELECT content FROM messages WHERE memory = ? AND run = ? ORDER BY id"
-            stored = db.execute(query, key).fetchall()
-            if stored and stored[-1]["content"] != NO_ANSWER:
+            query = "SELECT * FROM messages WHERE memory = ? AND run = ? ORDER BY id"
+            old = db.execute(query, key).fetchall()
+            old_calls = [
+                (a["call"], b["content"], b["error"]) for a, b in pairwise(old) if a["call"]
+            ]
+            has_new_call = bool(Counter(calls) - Counter(old_calls))
+            has_first_answer = answer and old and old[-1]["content"] == NO_ANSWER
+            if old and not (has_new_call or has_first_answer):
                 return
-            if len(stored) > len(rows) and not answer:  # What is stored got further than this.
-                return
+            # A paused run can be resumed twice. What the first time did has still been done.
+            earlier = (Counter(old_calls) - Counter(calls)).elements()
+            calls = [each for each in earlier if each[2] != FAILED] + calls
+
+            # No style or provider shows in the rows, so any agent can read them.
+            rows: list[tuple[str, str, str | None, int]] = [("user", run.question, None, 0)]
+            for call, text, error in calls:
+                rows += [("assistant", "", call, 0), ("tool", text, None, error)]
+            rows.append(("assistant", safe(answer) or NO_ANSWER, None, 0))
             db.execute("DELETE FROM messages WHERE memory = ? AND run = ?", key)
-            db.executemany(
-                "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                [(*key, role, safe(text), call, error) for role, text, call, error in rows],
-            )
+            insert = "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+            db.executemany(insert, [(*key, *row) for row in rows])
 
     def unknown_calls(self) -> tuple[Call, ...]:
         """The recent calls that may or may not have taken effect, and have not succeeded since."""
@@ -195,6 +200,13 @@ class Memory(Displayable):
             raise FileError(f"Cannot use {self._file}: {error}. Nothing was changed.") from None
         except (sqlite3.DatabaseError, JSONDecodeError):
             raise damaged(self._file, KIND) from None
+
+
+def _stored(result: Observed) -> tuple[str, str, int]:
+    """A result's call, text and error, as the file holds them."""
+    assert result.call is not None
+    call = dumps(safe([result.call.name, result.call.args]))
+    return call, safe(result.text), UNKNOWN if result.unknown else int(result.error)
 
 
 def _results(run: Run) -> list[Observed]:

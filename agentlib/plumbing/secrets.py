@@ -64,7 +64,7 @@ def marks_for(value: Any) -> tuple[str, ...]:
     return tuple(secret.mark for secret in _secrets() if _without(secret, value) != value)
 
 
-def restore(value: Any, marks: Collection[str]) -> Any:
+def restore_secrets(value: Any, marks: Collection[str]) -> Any:
     """Undo `redact`, for these marks only."""
 
     def put_back(text: str) -> str:
@@ -136,7 +136,7 @@ def _secrets() -> list[Secret]:
 
 @functools.lru_cache(maxsize=1)
 def _find_secrets(settings: tuple[tuple[str, str], ...]) -> list[Secret]:
-    """Each spelling has its own mark, so that `restore` can put back exactly what was there."""
+    """Each spelling has its own mark, so that exactly what was there can be put back."""
     found: dict[str, Secret] = {}
     for name, setting in settings:
         for value in _secret_values(name.upper(), setting.strip()):

@@ -6,7 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from agentlib.errors import AlreadyRan, ToolError
-from agentlib.events import Called, Decided, Event, Observed, Started, unwrapped
+from agentlib.events import (
+    Called,
+    Decided,
+    Delegated,
+    Event,
+    Observed,
+    Started,
+    last_delegated,
+    unwrapped,
+)
 from agentlib.messages import Call
 from agentlib.plumbing.settings import home
 from agentlib.plumbing.text import safe
@@ -46,16 +55,20 @@ def unknown_calls(events: Sequence[Event]) -> list[Call]:
     return calls
 
 
-def use_approval(run_id: str, events: Sequence[Event], again: bool) -> None:
+def use_approval(events: Sequence[Event], again: bool = False, attempt: str = "") -> None:
     """Note that the last call has been approved, and refuse if it was approved before.
 
     A paused run never changes, so nothing in it shows that it was resumed. The note is an empty
     file, which any process that loads a copy of the run will find.
     """
-    calls = [event.call for event in map(unwrapped, events) if isinstance(event, Called)]
+    while isinstance(events[-1], Delegated):  # The call is a sub-agent's.
+        _, events = last_delegated(events)
+    assert isinstance(events[0], Started)
+    calls = [event.call for event in events if isinstance(event, Called)]
     call = calls[-1]
     occurrence = sum(str(each) == str(call) for each in calls)
-    name = hashlib.sha256(json.dumps([run_id, str(call), occurrence]).encode()).hexdigest()
+    which = json.dumps([events[0].origin, attempt, str(call), occurrence])
+    name = hashlib.sha256(which.encode()).hexdigest()
     note = home() / "approvals" / name[:32]
     used = note in _used
     _used.add(note)
@@ -67,5 +80,5 @@ def use_approval(run_id: str, events: Sequence[Event], again: bool) -> None:
     if used and not again:
         raise AlreadyRan(
             f"You have already approved {call} for this question, so it was not run again. "
-            "To run it a second time, add again=True."
+            "To run it a second time, resume with approve=True and again=True."
         )

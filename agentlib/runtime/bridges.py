@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
 
-from agentlib.events import Listener, Observed, Streamed
+from agentlib.events import Listener, Observed, Streamed, unwrapped
 from agentlib.plumbing.cancelling import CancelToken
 
 T = TypeVar("T")
@@ -48,7 +48,8 @@ async def as_async_generator(
                 await item.finish()
                 continue
             yield item
-            if isinstance(item, Observed):  # A plain tool never awaits, so let a cancel land here.
+            if isinstance(unwrapped(item), Observed):
+                # A plain tool never awaits, so give a cancel its chance before the next one.
                 await asyncio.sleep(0)
     finally:
         waker.cancel()

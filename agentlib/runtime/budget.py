@@ -12,7 +12,7 @@ TOKEN = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|\S")  # Roughly how a model divides t
 @dataclass
 class Budget:
     limit: int | None
-    parent: "Budget | None" = None  # That of the agent that called this one as a tool.
+    parent: "Budget | None" = None  # For a sub-agent: the calling agent's budget.
 
     spent: int = 0
     _asked: Asked | None = None  # The last request,

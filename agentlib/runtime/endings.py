@@ -23,7 +23,7 @@ class Stop(Exception):
 
 
 def give_up(reason: StopReason, turn: Parsed, events: Sequence[Event]) -> Stopped:
-    """End with the model's best attempt, if its last turn holds one."""
+    """End with the model's best attempt, or raise Stop if its last turn holds none."""
     if turn.answer is None:
         raise without_answer(reason, events)
     why = f"{WHY[reason]} This is its best attempt."

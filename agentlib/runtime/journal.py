@@ -1,7 +1,7 @@
 """The journal asks the model and runs the tools for the loop, and writes each down as an event.
 
 A run is resumed by running the loop again from the top, with a journal that already holds the
-old events. So `ask` and `run` take each of their steps in the same way: `replay` the event if it
+old events. So `ask` and `run` handle each event in the same way: `replay` it if it
 is already there, and otherwise do the real thing and `write` it. The loop cannot tell which it was.
 
 Approval is the simplest case. `run` writes Called, finds that the tool needs a yes, and raises
@@ -35,8 +35,8 @@ from agentlib.events import (
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.models.base import Model
 from agentlib.plumbing.cancelling import check_cancelled
-from agentlib.plumbing.secrets import restore
-from agentlib.runtime.approval import Approver, decision, denial, unknown_calls
+from agentlib.plumbing.secrets import restore_secrets
+from agentlib.runtime.approval import Approver, decision, denial, unknown_calls, use_approval
 from agentlib.runtime.budget import Budget
 from agentlib.runtime.delegating import AgentTool
 from agentlib.runtime.endings import Stop, without_answer
@@ -60,9 +60,9 @@ class Journal:
     budget: Budget
     listeners: list[Listener]  # Each is given every new event.
     approve: Approver | None = None
-    stream: bool = False  # Whether they are also given each reply as it arrives.
-    pause_after: int | None = None  # A step's number.
-    parent: "Journal | None" = None  # That of the agent that called this one as a tool.
+    stream: bool = False  # Whether listeners are also given each reply as it arrives.
+    pause_after: int | None = None  # The step after which to pause.
+    parent: "Journal | None" = None  # For a sub-agent: the calling agent's journal.
     bridge: "AsyncBridge | None" = None  # Only under `arun` and `run_stream`.
 
     step: int = 0
@@ -138,8 +138,8 @@ class Journal:
 
         Only a program (see programs.py) uses the last two arguments.
         """
-        was_waiting = self.replay(Called) is not None
-        if not was_waiting:
+        already_called = self.replay(Called) is not None
+        if not already_called:
             check_cancelled()
             self.write(Called(self.step, call, self._reasoning(call), in_code))
         decided = self.replay(Decided)
@@ -150,9 +150,11 @@ class Journal:
             return observed
 
         try:
-            tool, args = self._find_tool(call), restore(call.args, secrets)
+            tool = self._find_tool(call)
+            args = restore_secrets(call.args, secrets)
             if not decided and not sub_agent_events:
-                decided = self._ask_approval(tool, call, args, was_waiting)
+                # To pause the run, this raises Stop, which `Agent._run` catches.
+                decided = self._ask_approval(tool, call, args, already_called)
             if decided and not decided.approved:
                 raise denial(decided)
             value = self._run_tool(tool, args, sub_agent_events)
@@ -182,19 +184,24 @@ class Journal:
             raise ToolError(f"There is no tool called {call.name:.64}. The tools are: {names}.")
         return self.tools[call.name]
 
-    def _ask_approval(self, tool: Tool, call: Call, args: Any, was_waiting: bool) -> Decided | None:
+    def _ask_approval(
+        self, tool: Tool, call: Call, args: Any, already_called: bool
+    ) -> Decided | None:
         """Get a decision if the call needs one. With nobody to ask, the run pauses here."""
         earlier = [old.args for old in self.unknown if old.name == call.name]
         if any(old == call.args or tool.same_arguments(old, args) for old in earlier):
             why = f"{call} may have taken effect already, so it needs your approval to run again."
-        elif tool.needs_approval or was_waiting:  # A paused call waits even if its tool changed.
+        elif tool.needs_approval or already_called:  # A call that has paused always needs it.
             why = f"{call} needs your approval before it runs."
         else:
             return None
         tool.check(args)  # Nobody is asked about a call that cannot run.
         if self.approve is None:
             raise Stop("paused", why)
-        return self.write(decision(self.step, call, self.approve(call)))
+        decided = decision(self.step, call, self.approve(call))
+        if decided.approved and already_called:  # Another copy of the paused run may have run it.
+            use_approval(self.events)
+        return self.write(decided)
 
     def _run_tool(self, tool: Tool, args: Any, sub_agent_events: list[Event]) -> Any:
         if isinstance(tool, AgentTool):

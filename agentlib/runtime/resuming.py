@@ -59,25 +59,30 @@ class Change:
 def resumed_events(
     old: Sequence[Event], tools: dict[str, Tool], step: int | None, change: Change
 ) -> list[Event]:
+    """Keep the old events until the end of `step`, and make the change, if there is one."""
     events = _up_to(old, step)
     if isinstance(events[-1], Delegated):  # It stopped inside a sub-agent.
         if step is None or change.approve is not None:
             return _inside_sub_agent(old, tools, change)
         events = _inside_sub_agent(old, tools, Change())
-    interrupted = _has_no_result(events) and interrupted_call(old, tools) is not None
 
     if change.reply is not None:
         return _with_reply(events, change.reply, change.exchange)
     if change.observation is not None and _is_for_last_call(events, change.call):
         return [*events, _edited(_unknown_result(events), change.observation)]
-    if interrupted and not change.approve:  # It is too late to deny it.
+    if change.approve is True:
+        return _with_decision(events, True)
+
+    # A call that was cut off may have taken effect, so it is too late to deny it.
+    was_cut_off = _has_no_result(events) and interrupted_call(old, tools) is not None
+    if was_cut_off:
         events.append(_unknown_result(events))
-    elif change.approve is not None:
-        return _with_decision(events, change.approve, change.reason)
+    if change.approve is False and not was_cut_off:
+        return _with_decision(events, False, change.reason)
     if change.observation is not None:
         return _with_observation(events, change.observation, change.call)
     if isinstance(events[-1], Replied) and _reply_was_unusable(old[-1]):
-        return events[:-1]  # Ask the model again.
+        return events[:-1]  # Drop the reply, so that the model is asked again.
     return events
 
 
@@ -136,10 +141,13 @@ def _inside_sub_agent(old: Sequence[Event], tools: dict[str, Tool], change: Chan
 def _with_reply(events: list[Event], reply: Any, exchange: int) -> list[Event]:
     step = events[-1].step
     at = _find(events, Asked, exchange, f"Step {step} has no such request to reply to.")
-    return [*events[: at + 1], Replied(step, as_reply(reply, Source("you")))]
+    yours = as_reply(reply, Source("you"))
+    message = yours.message.made_safe()
+    yours = replace(yours, text=message.content, calls=message.calls)
+    return [*events[: at + 1], Replied(step, yours)]
 
 
-def _with_decision(events: list[Event], approve: bool, reason: str) -> list[Event]:
+def _with_decision(events: list[Event], approve: bool, reason: str = "") -> list[Event]:
     if isinstance(events[-1], Decided):  # The new decision takes its place.
         events = events[:-1]
     called = events[-1]

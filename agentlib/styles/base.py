@@ -112,7 +112,7 @@ class Style:
     def ask_again(
         self, turn: Parsed, messages: list[Message], journal: Journal, **values: str
     ) -> Parsed:
-        """A second request within a step, for what the reading `turn` says must come next."""
+        """Send a second request within a step: the one that `turn.then` names."""
         assert turn.then is not None
         messages.append(turn.message)
         self.add_prompt(messages, turn.then, journal.start, turn.step, **values)

@@ -173,3 +173,9 @@ def test_any_other_mark_reaches_no_tool_and_does_not_become_the_key(files, style
     agent = editor(files, style, reply, "FINAL ANSWER: ok")
     assert agent.run("Go").stop_reason == "answered" and "b" not in files
     assert "cannot pass it to a tool" in transcript(agent.model.requests[-1])
+
+
+def test_a_key_in_your_own_reply_is_removed(secret):
+    agent = Agent(Scripted(["ok"]), [fetch], "native")
+    run = agent.resume(agent.run("Go"), step=1, reply=f"It is {KEY}")
+    assert "hunter" not in repr(run.events)

@@ -136,7 +136,8 @@ def test_cancelling_a_stream_hangs_up_on_the_model():
     assert hung_up.is_set()
 
 
-def test_cancelling_during_one_plain_tool_keeps_its_result_and_starts_no_other():
+@pytest.mark.parametrize("in_sub_agent", [False, True])
+def test_cancelling_during_one_plain_tool_keeps_its_result_and_starts_no_other(in_sub_agent):
     ran = []
 
     def send():
@@ -144,8 +145,9 @@ def test_cancelling_during_one_plain_tool_keeps_its_result_and_starts_no_other()
         asyncio.current_task().cancel()
 
     agent = Agent(Scripted([[Call("send"), Call("send")]]), [send], "native")
+    boss = Agent(Scripted([Call("a", {"question": "Go"})]), [agent.as_tool("a", "A.")], "native")
     with pytest.raises(asyncio.CancelledError):
-        asyncio.run(agent.arun("Go"))
+        asyncio.run((boss if in_sub_agent else agent).arun("Go"))
     assert (ran, len(agent.last_run.steps[0].observations)) == ([1], 1)
 
 

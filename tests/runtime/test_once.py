@@ -7,6 +7,7 @@ import pytest
 
 from agentlib import Agent, Call, Memory, Reply, Run, tool
 from agentlib.errors import AlreadyRan, ModelError, UsageError
+from agentlib.events import Observed
 from agentlib.messages import Usage
 from agentlib.models import Scripted
 from agentlib.models.transcript import transcript
@@ -163,3 +164,32 @@ def test_a_denial_carries_its_reason_to_the_model(make, done):
     assert all("The user says: Pay 4." in told(agent) for agent in (paused, asked)) and not done
     with pytest.raises(UsageError, match="goes with approve=False"):
         paused.resume(make(PAY).run("Pay."), approve=True, reason="Fine.")
+
+
+def test_memory_holds_a_payment_whichever_decision_came_first(make):
+    for decisions in ([False, True], [True, False]):
+        agent = make(PAY, "One.", "Two.", memory=Memory())
+        paused = agent.run("Pay.")
+        for approve in decisions:
+            agent.resume(paused, approve=approve)
+        assert [m.content for m in agent.memory.messages()].count("Paid.") == 1
+
+
+def test_the_next_question_knows_of_calls_in_a_stream_that_was_left_open(make):
+    agent = make(MAIL, "ok", memory=Memory())
+    stream = agent.events("Mail Bo.")
+    next(event for event in stream if isinstance(event, Observed))
+    agent.run("Has it gone?")
+    assert "Sent." in told(agent)
+
+
+@pytest.mark.parametrize("in_sub_agent", [False, True])
+def test_an_approve_function_approves_a_paused_call_once(make, done, in_sub_agent):
+    agent = make(ASK, "ok", clerk=make(PAY, "ok")) if in_sub_agent else make(PAY, "ok")
+    paused = agent.run("Pay.")
+    agent.approve = lambda call: True
+    agent.resume(paused)
+    for change in ({}, {"approve": True}):
+        with pytest.raises(AlreadyRan):
+            agent.resume(paused, **change)
+    assert done == [5]
