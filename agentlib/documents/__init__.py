@@ -1,4 +1,4 @@
-"""Search a folder of Markdown, text and PDF files. Lesson 10 builds the same by hand."""
+"""Search PDF, Word, HTML, Markdown and text files. Lesson 10 builds a simple version by hand."""
 
 from agentlib.documents.embeddings import NoEmbedder, download_embedder, embed
 from agentlib.documents.search import Documents, Found

@@ -1,7 +1,12 @@
 """Text to vectors, by all-MiniLM-L6-v2. The sample's vectors are shipped; others need the model."""
 
 import base64
+import hashlib
+import json
+import logging
+import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +16,7 @@ from numpy.typing import NDArray
 
 from agentlib.errors import AgentError, ModelError, UsageError
 from agentlib.plumbing import settings
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.files import damaged, read_json
 from agentlib.plumbing.text import encodable
 
@@ -20,9 +26,11 @@ FILES = ("tokenizer.json", "onnx/model.onnx")
 DIMENSIONS, MOST_TOKENS = 384, 256
 SHIPPED = settings.DATA / "documents" / "vectors.json"
 KIND, VERSION = "vector file", 1
+KEPT_VERSION = 1  # Of the files that embed_and_keep writes.
+MANY_PASSAGES = 200  # Enough to take some seconds.
 MISSING = (
-    'New text needs the embedder: pip install onnxruntime "tokenizers>=1" huggingface-hub, '
-    "then call agentlib.documents.download_embedder() (91 MB)."
+    'Search by meaning needs the embedder: pip install onnxruntime "tokenizers>=1" '
+    "huggingface-hub, then call agentlib.documents.download_embedder() (91 MB)."
 )
 
 Vector = NDArray[np.float64]
@@ -41,8 +49,54 @@ def embed(texts: Iterable[str]) -> Vector:
     return np.array(rows).reshape(-1, DIMENSIONS)
 
 
+def embed_and_keep(files: list[list[str]]) -> Vector:
+    """Embed each file's passages, and keep the vectors on disk for as long as they are the same."""
+    kept = [_read_kept(texts) for texts in files]
+    new = sum(len(texts) for texts, vectors in zip(files, kept, strict=True) if vectors is None)
+    if new >= MANY_PASSAGES:
+        _load(_folder())  # Announce nothing that cannot be done.
+        logging.getLogger(__name__).warning(
+            "Preparing %s passages for search by meaning. This is done once, "
+            "and takes about half a minute for each thousand.",
+            f"{new:,}",
+        )
+    blocks = []
+    for texts, vectors in zip(files, kept, strict=True):
+        if vectors is None:
+            vectors = embed(texts).astype(np.float32)
+            _keep(texts, vectors)
+        blocks.append(vectors)
+    return np.vstack(blocks, dtype=np.float64)
+
+
+def _kept_path(texts: list[str]) -> Path:
+    digest = hashlib.sha256(json.dumps([REVISION, texts]).encode()).hexdigest()
+    return settings.cache() / "vectors" / f"v{KEPT_VERSION}-{digest[:32]}.npz"
+
+
+def _read_kept(texts: list[str]) -> NDArray[np.float32] | None:
+    try:
+        with _kept_path(texts).open("rb") as file:
+            return np.asarray(np.load(file)["vectors"], np.float32).reshape(len(texts), DIMENSIONS)
+    except Exception:  # It is missing, or fails its checksum. Either way we make it again.
+        return None
+
+
+def _keep(texts: list[str], vectors: NDArray[np.float32]) -> None:
+    path = _kept_path(texts)
+    draft = path.with_name(f".{uuid.uuid4().hex}.npz")
+    with suppress(OSError):  # A full or read-only disk only makes the next start slow.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            np.savez(draft, vectors=vectors)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 def compute(text: str) -> Vector:
     """Run the model, which gives a vector for each token, and take their mean."""
+    check_cancelled()
     tokenizer, session = _load(_folder())
     ids = np.array([tokenizer.encode(encodable(text)).ids], dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
@@ -91,13 +145,16 @@ def _load(folder: Path) -> tuple[Any, Any]:
     if not all((folder / name).is_file() for name in FILES):
         raise NoEmbedder(MISSING)
     try:
-        from onnxruntime import InferenceSession
+        from onnxruntime import InferenceSession, SessionOptions
         from tokenizers import Tokenizer, Truncation
     except ImportError:
         raise NoEmbedder(MISSING) from None
+    options = SessionOptions()
+    # Otherwise its idle threads spin, and take the processor from a local model.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         tokenizer = Tokenizer.from_file(str(folder / FILES[0]))
-        session = InferenceSession(str(folder / FILES[1]), providers=["CPUExecutionProvider"])
+        session = InferenceSession(str(folder / FILES[1]), options, ["CPUExecutionProvider"])
     except Exception:  # onnxruntime's errors have no other base.
         raise ModelError(f"{folder} is damaged. Delete it, and download it again.") from None
     tokenizer.padding, tokenizer.truncation = None, Truncation(MOST_TOKENS)

@@ -1,30 +1,38 @@
 """From a folder to its passages, with the reason for whatever was left out."""
 
-import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from agentlib.documents.splitting import split_markdown, split_text
 from agentlib.errors import FileError, UsageError
+from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.text import encodable, printable
 
-MOST_MEGABYTES = {".md": 5, ".markdown": 5, ".txt": 5, ".pdf": 100}
-MOST_ENTRIES, MOST_PAGES, MOST_CHARACTERS = 10_000, 2_000, 20_000_000
+MOST_MEGABYTES = {
+    ".md": 5,
+    ".markdown": 5,
+    ".txt": 5,
+    ".html": 30,
+    ".htm": 30,
+    ".docx": 100,
+    ".pdf": 100,
+}
+MOST_ENTRIES, MOST_CHARACTERS = 10_000, 20_000_000
 SMALLER = "Choose a smaller folder, with only the documents that you want to search."
 
-# Otherwise Python prints pypdf's remarks, which name no file. We give our own reasons.
-logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
-
-def read_folder(folder: Path) -> tuple[dict[str, str], dict[str, str]]:
+def read_path(top: Path) -> tuple[dict[str, str], dict[str, str]]:
     """Each passage's text by its id, and why each file was left out by its name."""
     passages: dict[str, str] = {}
     skipped: dict[str, str] = {}
     size = 0
-    for name, path in _entries(folder):
+    for name, path in _entries(top):
+        check_cancelled()
         try:
-            found, skipped[name] = _read_file(path, folder)
+            if path != top:
+                _refuse_link_out(path, top)
+            found, skipped[name] = _read_file(path)
         except FileError as error:
             skipped[name] = str(error)
         except OSError as error:
@@ -33,11 +41,11 @@ def read_folder(folder: Path) -> tuple[dict[str, str], dict[str, str]]:
             passages.update((f"{name}#{place}", text) for place, text in found.items())
             size += sum(map(len, found.values()))
         if size > MOST_CHARACTERS:
-            raise FileError(f"{folder} holds over {MOST_CHARACTERS:,} characters. {SMALLER}")
+            raise FileError(f"{top} holds over {MOST_CHARACTERS:,} characters. {SMALLER}")
     skipped = {name: why for name, why in skipped.items() if why}
     if not passages:
-        why = list_skipped(skipped) or "It has no Markdown, text or PDF files."
-        raise FileError(f"There is nothing to search in {folder}.\n{why}")
+        why = list_skipped(skipped) or "It has no files."
+        raise FileError(f"There is nothing to search in {top}.\n{why}")
     return passages, skipped
 
 
@@ -67,10 +75,10 @@ def list_skipped(skipped: dict[str, str], most: int = 10) -> str:
 
 def _entries(folder: Path) -> list[tuple[str, Path]]:
     """All but what is hidden, in the same order on every system."""
-    if not os.path.isdir(folder):  # noqa: PTH112  Path.is_dir raises if it may not look.
-        is_file = os.path.isfile(folder)  # noqa: PTH113
-        advice = "That is a file: give the folder that holds it." if is_file else "Check the path."
-        raise FileError(f"There is no folder at {folder.absolute()}. {advice}")
+    if os.path.isfile(folder):  # noqa: PTH113  Path.is_file raises if it may not look.
+        return [(encodable(folder.name), folder)]
+    if not os.path.isdir(folder):  # noqa: PTH112
+        raise FileError(f"There is no folder or file at {folder.absolute()}. Check the path.")
     found: list[Path] = []
     seen = 0
     walk = os.walk(folder, onerror=lambda error: found.append(Path(error.filename)))
@@ -83,45 +91,50 @@ def _entries(folder: Path) -> list[tuple[str, Path]]:
     return sorted((encodable(path.relative_to(folder).as_posix()), path) for path in found)
 
 
-def _read_file(path: Path, folder: Path) -> tuple[dict[str, str], str]:
-    """A file's passages by their place in it, and a sentence if part of it was left out."""
-    kind = path.suffix.lower()
+def _refuse_link_out(path: Path, folder: Path) -> None:
     if path.is_symlink() and not (path.is_file() and folder.resolve() in path.resolve().parents):
         raise FileError("It is a link, and not to a file in this folder. Copy in what it leads to.")
+
+
+def _read_file(path: Path) -> tuple[dict[str, str], str]:
+    """A file's passages by their place in it, and a sentence if part of it was left out."""
+    kind = path.suffix.lower()
     if path.is_dir():
         raise FileError("This folder cannot be opened. Check its permissions.")
     if kind not in MOST_MEGABYTES or not path.is_file():
-        raise FileError("It is not a .md, .txt or .pdf file. Save it as one to search it.")
+        raise FileError("It is not a .pdf, .docx, .html, .md or .txt file. Save it as one.")
     if path.stat().st_size > MOST_MEGABYTES[kind] * 1e6:
         raise FileError(f"It is over {MOST_MEGABYTES[kind]} MB, the limit for {kind}. Split it.")
     if kind == ".pdf":
         return _read_pdf(path)
+    text = _read_markup(path) if kind in (".html", ".htm", ".docx") else _read_plain(path)
+    if not text.strip():
+        raise FileError("It is empty, or has no text.")
+    pieces = split_text(text) if kind == ".txt" else split_markdown(text)
+    return {str(number): piece for number, piece in enumerate(pieces, 1)}, ""
+
+
+def _read_plain(path: Path) -> str:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
         raise FileError("It is not UTF-8 text. Open it in an editor, and save it as UTF-8.")
-    if not text.strip():
-        raise FileError("It is empty.")
-    pieces = split_text(text) if kind == ".txt" else split_markdown(text)
-    return {str(number): piece for number, piece in enumerate(pieces, 1)}, ""
+    return text
+
+
+def _read_markup(path: Path) -> str:
+    from agentlib.documents.markup import from_html, from_word  # Slow to import.
+
+    convert = from_word if path.suffix.lower() == ".docx" else from_html
+    return convert(path.read_bytes())
 
 
 def _read_pdf(path: Path) -> tuple[dict[str, str], str]:
-    import pypdf
+    from agentlib.documents.pdf import read_pages  # Slow to import.
 
-    try:
-        reader = pypdf.PdfReader(path)
-        if len(reader.pages) > MOST_PAGES:
-            raise FileError(f"It has over {MOST_PAGES:,} pages. Split it.")
-        pages = [encodable(page.extract_text()) for page in reader.pages]
-    except (FileError, OSError):
-        raise
-    except pypdf.errors.FileNotDecryptedError:
-        raise FileError("It needs a password. Save a copy without one.") from None
-    except Exception as error:  # A damaged PDF can raise almost anything.
-        raise FileError(f"It is damaged, or is not a PDF ({error!s:.100}).") from None
+    pages = read_pages(path.read_bytes())
     blank = [str(number) for number, text in enumerate(pages, 1) if not text.strip()]
     if len(blank) == len(pages):
         raise FileError("It has no text, so it is probably a scan. Use text recognition (OCR).")

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pypdf
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
@@ -21,17 +21,17 @@ from agentlib.errors import FileError, ToolError, UsageError
 QUESTIONS = json.loads((SAMPLE.parent / "questions.json").read_bytes())
 
 
-def pdf(*pages, password=None):
-    """A PDF with a line of text on each page, or only a picture where the page is None."""
+def pdf(*pages, password=None, algorithm="RC4-128"):
+    """A PDF with some lines of text on each page, or only a picture where the page is None."""
     made = io.BytesIO()
     with PdfPages(made) as file:
         for text in pages:
             figure = Figure()
             figure.text(0.1, 0.5, text) if text else figure.figimage(np.eye(9))
             file.savefig(figure)
-    if password:
+    if password is not None:
         writer = pypdf.PdfWriter(clone_from=made)
-        writer.encrypt(password, algorithm="RC4-128")
+        writer.encrypt(password, "owner", algorithm=algorithm)
         writer.write(made := io.BytesIO())
     return made.getvalue()
 
@@ -75,7 +75,10 @@ def test_it_reads_three_kinds_of_file_and_nothing_hidden(folder):
         ("wide.txt", lambda: "plain".encode("utf-16-le"), "not UTF-8"),
         ("huge.txt", lambda: b"x" * 5_000_001, "over 5 MB"),
         ("blank.md", lambda: " \n", "empty"),
-        ("memo.docx", lambda: "PK", "not a .md, .txt or .pdf"),
+        ("memo.docx", lambda: "PK", "not a Word file"),
+        ("memo.doc", lambda: "old", "not a .pdf, .docx"),
+        ("app.html", lambda: "<script>draw()</script>", "has no text"),
+        ("deep.html", lambda: "<div>" * 3000 + "x", "nested too deeply"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(folder, caplog, name, content, cause):
@@ -93,6 +96,40 @@ def test_a_damaged_pdf_is_reported_in_our_words_alone(folder):
     assert [line[:12] for line in done.stderr.splitlines()] == ["Left out:", "- broken.pdf"]
 
 
+def test_a_pdf_that_is_encrypted_but_opens_with_no_password_is_read(folder):
+    papers = folder({"a.pdf": pdf("Sales rose.", password="", algorithm="AES-256")})
+    assert Documents(papers).passages == {"a.pdf#p1.1": "Sales rose."}
+
+
+def test_one_file_is_read_without_its_neighbours(folder):
+    documents = Documents(folder({"a.md": "Mine.", "b.md": "Other.", "c.xls": ""}) / "a.md")
+    assert (documents.passages, documents.skipped) == ({"a.md#1": "Mine."}, {})
+
+
+def test_a_word_that_a_pdf_breaks_is_found_and_can_be_quoted(folder):
+    documents = Documents(
+        folder({"a.pdf": pdf("The divi-\ndend is a long-\nterm aim.", "long-term")})
+    )
+    assert list(documents.search("dividend").passages) == ["a.pdf#p1.1"]
+    assert documents.has_quote("a.pdf#p1.1", "The dividend is a long-term aim")
+
+
+def test_the_agent_can_read_on_but_not_into_another_file():
+    documents = Documents({"a": "# A\nOne\n# B\nTwo\n# C\nThree", "b": "Other"})
+    search = documents.as_tool()
+    assert search("a#1") == search(" [a#1]") == "[a#2] B: Two\n[a#3] C: Three"
+    assert search("a#3") == "That is the end of a."
+    assert documents.after("a#1") == {"a#2": "B: Two"}
+    with pytest.raises(UsageError, match="no passage with the id 'a#9'"):
+        documents.after("a#9")
+
+
+def test_the_agent_is_told_what_was_not_searched(folder):
+    search = Documents(folder({"a.md": "Rent is due.", "lease.pdf": pdf(None)})).as_tool()
+    for query in ("rent", "deposit"):
+        assert "left out:\n- lease.pdf: It has no text" in search(query)
+
+
 def test_scanned_pages_among_others_are_named(folder):
     documents = Documents(folder({"a.pdf": pdf("One", None, "Three")}))
     assert list(documents.passages) == ["a.pdf#p1.1", "a.pdf#p3.1"]
@@ -100,13 +137,13 @@ def test_scanned_pages_among_others_are_named(folder):
 
 
 def test_a_folder_that_is_missing_empty_or_too_large_is_refused(folder, tmp_path, monkeypatch):
-    with pytest.raises(FileError, match=r"no folder at .*nowhere\. Check the path"):
+    with pytest.raises(FileError, match=r"no folder or file at .*nowhere\. Check the path"):
         Documents(tmp_path / "nowhere")
-    with pytest.raises(FileError, match="That is a file"):
+    with pytest.raises(FileError, match="test_documents.py: It is not a .pdf"):
         Documents(__file__)
     with pytest.raises(UsageError, match="path of a folder"):
         Documents("")
-    with pytest.raises(FileError, match="no Markdown, text or PDF"):
+    with pytest.raises(FileError, match="It has no files"):
         Documents(tmp_path)
     folder({"a.md": "One two", "b.md": "three"})
     monkeypatch.setattr(reading, "MOST_CHARACTERS", 10)
@@ -149,6 +186,7 @@ def test_a_long_paragraph_is_cut_between_sentences():
     assert len(pieces) == 3 and all(p.startswith("Sales") and p.endswith("year.") for p in pieces)
 
 
+@settings(derandomize=True)
 @given(st.lists(st.sampled_from(["word", "x" * 500, ". ", " " * 900, " ", "\n", "\n\n"])))
 def test_splitting_loses_nothing_and_keeps_to_the_limit(parts):
     pieces = list(split_text(text := "".join(parts)))
@@ -206,7 +244,7 @@ def test_new_text_with_no_embedder_is_searched_by_keywords_and_says_so(monkeypat
     documents = Documents(SAMPLE)
     found = documents.search("the flood", k=1, by="meaning")
     assert (found.by, list(found.passages)) == ("keywords", ["factories.md#4"])
-    assert repr(found).startswith("Searched by keywords. New text needs the embedder:")
+    assert repr(found).startswith("Searched by keywords. Search by meaning needs the embedder:")
     assert documents.as_tool(by="meaning")("flood").startswith("(Searched by keywords.)\n[fact")
     with pytest.raises(NoEmbedder):
         embed(["flood"])
@@ -225,6 +263,8 @@ def test_the_embedder_agrees_with_the_shipped_vectors():
     assert embed(["long " * 2000, ""]).shape == (2, 384)
     found = Documents(SAMPLE).search("water damage at a plant", k=1, by="meaning")
     assert (found.by, list(found.passages)) == ("meaning", ["factories.md#4"])
+    found = Documents({"a": "We employ 40 people.", "b": "It has many shops."}).search("Staff?")
+    assert (found.by, list(found.passages)) == ("both", ["a#1", "b#1"])
 
 
 @pytest.mark.parametrize(

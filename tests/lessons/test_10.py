@@ -1,4 +1,4 @@
-"""What lesson 10 and docs/documents.md say of the searches and the recorded replies is true."""
+"""What lesson 10 says of the searches and the recorded replies is true."""
 
 import functools
 import re
@@ -39,24 +39,21 @@ def test_common_words_win_until_rare_ones_are_weighted(shown, rows):
     assert (round(log(31 / have["dividend"]), 1), round(log(31 / have["the"]), 2)) == (2.7, 0.07)
     first, second, _ = rows("rarity")
     assert " what " in first[1] and second[0] == "report-2025.md#5"
-    lines = shown("library").splitlines()
-    assert lines[0].endswith("True") and lines[4].startswith("[report-2025.md#5]")
+    assert shown("library").splitlines()[3].startswith("[report-2025.md#5]")
 
 
 def test_keywords_miss_other_words_and_meaning_confuses_codes(shown, rows):
     assert [row[-1] for row in rows("measure")] == ["14", "17", "17"]
     keywords, meaning = rows("measure-meaning")
     assert (keywords[2], meaning[-1]) == ("1", "24")
-    page = (ROOT / "docs" / "documents.md").read_text(encoding="utf-8")
-    assert (
-        re.findall(r"(\d) of 8 \| (\d) of 8", page) == [*zip(keywords, meaning, strict=True)][1:4]
-    )
     assert "report-2025.md#4" not in [id for id, _ in rows("debt")]
     id, text = rows("meaning")[0]
     assert id == "report-2025.md#4"
     assert set(re.findall(r"\w+", text)) & {"how", "much", "debt", "is", "there"} == {"is"}
     assert re.findall(r"TW-\d+", shown("code")) == ["TW-4471", "TW-4417"]
-    assert shown("new-text").startswith("Searched by keywords.")
+    same, by, first = shown("new-text").splitlines()
+    assert same.endswith("True") and by == "Searched by keywords and meaning."
+    assert "TW-4471" in first
 
 
 def test_an_invented_quotation_does_not_reach_the_reader(shown):
@@ -102,8 +99,11 @@ def test_the_agent_gets_all_four_for_about_ten_times_the_tokens(shown, rows):
 def test_the_last_cell_takes_a_folder_whatever_the_model_says(tmp_path, capsys, reply, says):
     (tmp_path / "a.txt").write_text("We have no\ndebt.")  # Wrapped, as a PDF's text is.
     notebook = nbformat.read(ROOT / "notebooks" / f"{LESSON}.ipynb", 4)
-    cells, names = {cell.id: cell.source for cell in notebook.cells}, {"passages": {}}
-    for id in ("closed", "library", "cite", "invent", "verify"):
+    cells, names = {cell.id: cell.source for cell in notebook.cells}, {}
+    for id in ("closed", "split", "headings", "index", "library"):
+        exec(cells[id], names)
+    names["CODE"] = "What is TW-4471?"
+    for id in ("new-text", "cite", "invent", "verify"):
         exec(cells[id], names)
     if reply:
         names["model"] = get_model("scripted", replies=[reply])
