@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -22,6 +23,11 @@ HELD_BACK = Path(__file__).parent / "solutions"
 # A check reads only the installed course, and never a copy in the learner's own folder.
 SOLUTIONS = HELD_BACK if HELD_BACK.is_dir() else settings.NOTEBOOKS / "solutions"
 CASES = SOLUTIONS / "cases"
+ASKED_AGAIN = (
+    "A reply had no calls, but your loop asked the model again. It must return at that reply, even "
+    "if its text is empty. Test with `if not reply.calls:`, because the "
+    "calls are a tuple, never `[]` or `None`."
+)
 
 
 class Failed(AssertionError):
@@ -29,11 +35,16 @@ class Failed(AssertionError):
 
 
 def call(fn: Any, *args: Any) -> Any:
-    """Call `fn` with a copy of `args`, and require that it leaves them as they were."""
-    given = deepcopy(args)
-    before = repr(given)
-    result = fn(*given)
-    require(repr(given) == before, "It changed what it was given. Build a new value instead.")
+    """Call `fn` with a copy of `args`, so that it cannot spoil a later case."""
+    return fn(*deepcopy(args))
+
+
+def call_without_change(fn: Any, *args: Any) -> Any:
+    """The same, for an exercise whose text says that the arguments must be left as they are."""
+    copies = deepcopy(args)
+    before = repr(copies)
+    result = fn(*copies)
+    require(repr(copies) == before, "It changed what it was given. Build a new value instead.")
     return result
 
 
@@ -136,17 +147,24 @@ def require(holds: object, why: str) -> None:
 
 
 def expect(got: Any, wanted: Any, what: str = "The result", tip: str = "") -> None:
-    """Require that two values are equal. Floats need only be close, and a list may be a tuple."""
+    """Require that two values are equal, but for what no exercise's text asks about.
+
+    Floats need only be close, a list may be a tuple, and text may begin or end with a line break.
+    """
     if not _same(got, wanted):
         tip = "Is a `return` missing, or does one give no value?" if got is None else tip
         raise Failed(f"{what} should be {brief(wanted)}, but is {brief(got)}.\n{tip}".strip())
 
 
 def _same(got: Any, wanted: Any) -> bool:
-    if isinstance(wanted, float) and isinstance(got, int | float):
+    if isinstance(wanted, float) and isinstance(got, Real):
         return math.isclose(got, wanted, rel_tol=1e-6, abs_tol=1e-9)
     if isinstance(wanted, list | tuple) and isinstance(got, list | tuple):
         return len(got) == len(wanted) and all(map(_same, got, wanted))
+    if isinstance(wanted, dict) and isinstance(got, Mapping):
+        return got.keys() == wanted.keys() and all(_same(got[key], wanted[key]) for key in wanted)
+    if isinstance(wanted, str) and isinstance(got, str):
+        return got.strip("\n") == wanted.strip("\n")
     return bool(got == wanted)
 
 
@@ -164,7 +182,7 @@ def scripted(replies: Iterable[Any], too_many: str = "") -> Scripted:
 
     def script() -> Iterator[Any]:
         yield from replies
-        raise Failed(too_many or "It asked the model again after the answer. Return the answer.")
+        raise Failed(too_many or ASKED_AGAIN)
 
     return Scripted(script())
 

@@ -116,11 +116,12 @@ def test_the_smallest_generated_input_that_differs_is_shown_and_is_always_the_sa
     assert check("05-bill", forgets_after_three).cases[-1].why == why
 
 
-def test_an_answer_that_changes_its_input_is_told_so():
-    def pops(history):
-        return bool(history) and history.pop() in history
+def test_an_answer_that_changes_its_input_is_told_so_where_the_text_forbids_it():
+    def sorts(routes):
+        routes.sort()
+        return next((each for each in routes if routes.count(each) > len(routes) / 2), "other")
 
-    assert "changed what it was given" in repr(check("06-stuck", pops))
+    assert "changed what it was given" in repr(check("09-vote", sorts))
 
 
 def test_a_loop_that_forgets_to_return_is_told_so():
@@ -128,7 +129,7 @@ def test_a_loop_that_forgets_to_return_is_told_so():
         for _ in range(max_steps):
             model(question, tools)
 
-    assert "Return `reply.text`" in check("02-loop", forgets).cases[0].why
+    assert "It must return at that reply" in check("02-loop", forgets).cases[0].why
 
 
 def test_an_error_comes_with_the_exercises_tip_for_its_kind():
@@ -263,3 +264,15 @@ def test_importing_the_course_loads_nothing_heavy():
     code = "import sys, agentlib.course; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     assert not {b"pandas", b"ipywidgets", b"matplotlib", b"openai"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("no_calls", [lambda calls: calls == [], lambda calls: calls is None])
+def test_a_loop_that_misses_the_answer_is_told_to_fix_its_test_and_not_its_return(no_calls):
+    def my_loop(model, tools, question, max_steps):
+        for _ in range(max_steps):
+            reply = model(question, tools=tools.values())
+            if no_calls(reply.calls):
+                return reply.text
+
+    why = check("02-loop", my_loop).cases[0].why
+    assert "`if not reply.calls:`" in why and "reply.text" not in why

@@ -52,6 +52,9 @@ OTHER_LINES = [
     "OBSERVATION: 3",
     "FINAL ANSWER: 3",
     "ACTIONS cost time.",
+    "ACTION is needed.",
+    "FINALLY: a plan.",
+    "FINAL ANSWER is next.",
     "An ACTION: next.",
     "No FINAL ANSWER: yet.",
 ]

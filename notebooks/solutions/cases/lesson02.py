@@ -1,11 +1,12 @@
 """Exercises for lesson 02: the tool loop."""
 
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
 from typing import Any
 
-from agentlib import Call, ToolError, tool
+from agentlib import Call, Message, ToolError, tool
 from agentlib.course.exercise import Exercise, expect, given, require, scripted
 from agentlib.errors import UsageError
 from agentlib.messages import Reply, Request
@@ -25,10 +26,10 @@ DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sun
 
 def days_named(fn: Any, day: str) -> list[str]:
     """The name alone will do, and so will a sentence that holds it."""
-    said = fn(date.fromisoformat(day))
-    require(said is not None, "It gives None. Is a `return` missing?")
-    require(isinstance(said, str), f"It should return text that names the day, not {said!r}.")
-    return [name for name in DAYS if name.lower() in said.lower()]
+    content = fn(date.fromisoformat(day))
+    require(content is not None, "It gives None. Is a `return` missing?")
+    require(isinstance(content, str), f"It should return text that names the day, not {content!r}.")
+    return [name for name in DAYS if name.lower() in content.lower()]
 
 
 @own_tool.case("tells the model that it takes a date")
@@ -39,8 +40,8 @@ def _(fn: Any) -> None:
 
 @own_tool.case("tells the model what it is for")
 def _(fn: Any) -> None:
-    why = "It needs a docstring of a few words, as the very first line of its body."
-    require(len(tool(fn).description.split()) >= 2, why)
+    why = "It needs a docstring, as the very first line of its body."
+    require(re.search(r"\w", tool(fn).description), why)
 
 
 @own_tool.case("names the day")
@@ -80,14 +81,20 @@ def ticket() -> str:
 TOOLS = {"half": half, "ticket": ticket}
 
 
+def result_in(content: str) -> str:
+    """What a tool returned, without any words that the learner put around it."""
+    found = re.search(r"Ticket \d+|\d+\.\d+", content)
+    return found[0] if found else content
+
+
 def halve(number: Any, id: str = "") -> Call:
     return Call("half", {"number": number}, id)
 
 
 def any_calls(random: Random, size: int, stem: str, failing: bool) -> list[Call]:
-    calls = [halve(0), halve(3), halve("8"), Call("ticket")]
+    calls = [halve(0), halve(3), Call("ticket")]
     if failing:
-        calls += [halve(-1), Call("half"), Call("triple"), Call("fly", {"to": "Oslo"})]
+        calls += [halve("8"), halve(-1), Call("half"), Call("triple"), Call("fly", {"to": "Oslo"})]
     return [replace(random.choice(calls), id=stem + id) for id in random.sample("abcdef", size)]
 
 
@@ -107,29 +114,54 @@ results = Exercise(
 )
 
 
-def contents(fn: Any, calls: list[Call]) -> list[str]:
-    """Check each message, and return the contents of those whose wording is not the learner's."""
-    TICKETS.clear()
-    got = fn(list(calls), dict(TOOLS))
+def messages_from(fn: Any, calls: list[Call], tools: dict[str, Any]) -> list[dict[str, Any]]:
+    got = fn(list(calls), dict(tools))
     require(got is not None, "It gives None. Is a `return` missing?")
     require(isinstance(got, list), "It should return a list of messages.")
-    for message in got:
-        shaped = isinstance(message, dict) and set(message) == {"role", "call_id", "content"}
+    messages = [vars(each) if isinstance(each, Message) else each for each in got]
+    for message in messages:
+        shaped = isinstance(message, dict) and set(message) >= {"role", "call_id", "content"}
         require(shaped, f"A message is a dict of role, call_id and content. Not one: {message!r}")
         expect(message["role"], "tool", "The role")
         require(isinstance(message["content"], str), "The content must be text. Use `str(...)`.")
+    return messages
+
+
+def require_no_such_tool(fn: Any, call: Call, content: str) -> None:
+    """Any words will do, but not the ones that it would use for a tool that failed."""
+
+    def fail(number: int = 0, to: str = "") -> str:
+        raise ToolError(repr(call.name))  # The words of Python's own KeyError.
+
+    failed = messages_from(fn, [call], {call.name: tool(fail, name=call.name)})
+    like_a_failure = content in [
+        each["content"].replace("ToolError", "KeyError") for each in failed
+    ]
+    has_words = re.search(r"[^\W\d]", content.replace(call.name, "").replace("KeyError", ""))
+    why = (
+        f"Say that there is no tool called {call.name}. From {content!r}, a model cannot tell "
+        "that. Test `call.name in tools` before you run the call."
+    )
+    require(call.name in content and has_words and not like_a_failure, why)
+
+
+def contents(fn: Any, calls: list[Call]) -> list[str]:
+    """Check each message, and return the contents of those whose wording is not the learner's."""
+    TICKETS.clear()
+    got = messages_from(fn, calls, TOOLS)
     tip = "Every call gets one message, in order, even after a call that went wrong."
     expect([each["call_id"] for each in got], [call.id for call in calls], "The list of ids", tip)
 
     worked = []
-    for call, said in zip(calls, (each["content"] for each in got), strict=True):
+    for call, content in zip(calls, (each["content"] for each in got), strict=True):
         if call.name not in TOOLS:
-            why = f"Say in words that there is no tool called {call.name}. It said {said!r}."
-            require(call.name in said and len(said.split()) >= 3, why)
+            require_no_such_tool(fn, call, content)
         elif error := error_of(call):
-            require(error in said, f"Pass on the error's own message, {error!r}, not {said!r}.")
+            require(
+                error in content, f"Pass on the error's own message, {error!r}, not {content!r}."
+            )
         else:
-            worked.append(said)
+            worked.append(result_in(content))
     return worked
 
 
@@ -204,27 +236,27 @@ QUESTION = "What is a quarter of 8?"
 
 def play(fn: Any, replies: Any, max_steps: int = 5) -> tuple[Any, list[Request]]:
     TICKETS.clear()
-    model = scripted(replies, "It asked again after a reply with no calls. Return `reply.text`.")
+    model = scripted(replies)
     return fn(model, dict(TOOLS), QUESTION, max_steps), model.requests
 
 
 def outline(request: Request) -> list[str]:
-    """A request's messages. A system prompt, or more words round the question, do no harm."""
+    """A request's messages. A system prompt, or more words from the user, do no harm."""
     lines = []
     for message in request.messages:
-        if message.role == "user":
-            lines.append("question" if QUESTION in message.content else "user")
+        if message.role == "user" and QUESTION in message.content and "question" not in lines:
+            lines.append("question")
         elif message.role == "assistant":
             lines.append(f"reply with calls [{', '.join(call.id for call in message.calls)}]")
         elif message.role == "tool":
-            lines.append(f"result for {message.call_id}: {message.content}")
+            lines.append(f"result for {message.call_id}: {result_in(message.content)}")
     return lines
 
 
 @loop.case("sends the question, and returns a plain answer")
 def _(fn: Any) -> None:
     answer, requests = play(fn, ["Two."])
-    expect(answer, "Two.", tip="Return the reply's `.text`.")
+    expect(answer, "Two.", tip="Return the reply's `.text`, with nothing added.")
     expect(outline(requests[0]), ["question"], "The first request", "Send it as the user's.")
 
 
@@ -265,7 +297,8 @@ def _(fn: Any) -> None:
     model = scripted(endless, "With max_steps=3 it made over 20 requests. Count them, and stop.")
     answer, requests = fn(model, dict(TOOLS), QUESTION, 3), model.requests
     expect(len(requests), 3, "With max_steps=3, the number of requests")
-    expect(answer, None, "With no answer by then, the result")
+    tip = "If the last reply still has calls, its text is not an answer."
+    expect(answer, None, "With no answer by then, the result", tip)
     answer = play(fn, [halve(8, "a"), "Four."], max_steps=2)[0]
     require(answer == "Four.", "An answer to the last request that is allowed still counts.")
 

@@ -137,7 +137,7 @@ TWO_STEPS = ["Find the place.", A, "Now answer.", "Lisbon."]
 
 
 def play(fn: Any, replies: list[Any], max_steps: int = 5) -> tuple[Any, list[Request]]:
-    model = scripted(replies, "It asked again after an action with no calls. Return its `.text`.")
+    model = scripted(replies)
     return fn(model, list(TOOLS), QUESTION, max_steps), model.requests
 
 

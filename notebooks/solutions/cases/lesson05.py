@@ -4,7 +4,15 @@ from random import Random
 from typing import Any
 
 from agentlib import Call, Message, ToolError
-from agentlib.course.exercise import Exercise, Failed, call, expect, given, raises, require
+from agentlib.course.exercise import (
+    Exercise,
+    Failed,
+    call_without_change,
+    expect,
+    given,
+    raises,
+    require,
+)
 from agentlib.tools import Tool
 
 bill = Exercise(
@@ -59,7 +67,7 @@ window = Exercise(
 
 
 def roles_kept(fn: Any, messages: list[Message], size: int) -> list[str]:
-    kept = call(fn, messages, size)
+    kept = call_without_change(fn, messages, size)
     require(kept is not None, "It gives None. Return a list, even when it is empty.")
     require(isinstance(kept, list), "It should return a list of messages.")
     newest = messages[len(messages) - len(kept) :]

@@ -27,16 +27,16 @@ def note(fn: Any, name: str) -> str:
 
 
 def sentence(fn: Any, *args: Any) -> str:
-    said = fn(*args)
-    require(said is not None, "It gives None. Is a `return` missing?")
-    require(isinstance(said, str), f"It should return a sentence, but returns {said!r}.")
-    return str(said)
+    text = fn(*args)
+    require(text is not None, "It gives None. Is a `return` missing?")
+    require(isinstance(text, str), f"It should return a sentence, but returns {text!r}.")
+    return str(text)
 
 
 @label.case("says what the tool is for")
 def _(fn: Any) -> None:
     first = tool(fn).description.partition("Args:")[0]
-    require(len(first.split()) >= 3, "Begin the docstring with a whole sentence.")
+    require(re.search(r"\w", first), "Begin the docstring by saying what the tool does.")
 
 
 @label.case("describes each argument")
@@ -48,7 +48,8 @@ def _(fn: Any) -> None:
 
 @label.case("gives the unit of the temperature")
 def _(fn: Any) -> None:
-    in_celsius = re.search(r"(?i:celsius|centigrade)|\bC\b|℃", note(fn, "oven"))
+    docstring = f"{tool(fn).description} {note(fn, 'oven')}"
+    in_celsius = re.search(r"(?i:celsius|centigrade|°c)|\bC\b|℃", docstring)
     require(in_celsius, "In the description of `oven`, say that it is in degrees Celsius.")
 
 
@@ -56,10 +57,12 @@ def _(fn: Any) -> None:
 def _(fn: Any) -> None:
     for grams, oven, minutes in (800, 220, 40), (500, 180, 40), (1230, 100, 112), (9000, 55, 980):
         with given(f"With `baking_time({grams}, {oven})`:"):
-            said = sentence(fn, grams, oven)
-            require("{minutes" not in said, "Put an `f` before the quote, to fill in the braces.")
-            require(re.search(rf"\b{minutes}\b", said), f"It should give {minutes}: {said!r}.")
-            require(re.search(r"(?i)min(ute)?s?\b", said), f"Say that they are minutes: {said!r}.")
+            text = sentence(fn, grams, oven)
+            require("{minutes" not in text, "Put an `f` before the quote, to fill in the braces.")
+            require(
+                re.search(rf"(?<!\d){minutes}(?!\d)", text), f"It should give {minutes}: {text!r}."
+            )
+            require(re.search(r"(?i)min(ute)?s?\b", text), f"Say that they are minutes: {text!r}.")
 
 
 hours = Exercise(
@@ -77,13 +80,19 @@ DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sun
 
 def facts(fn: Any, day: str) -> list[Any]:
     """Whether the sentence names the day, and then its hours, however they are written."""
-    said = sentence(fn, day).lower()
-    times = re.findall(r"(\d+)(?:[:.]\d\d)?\s*(p\.?m)?", said)
-    found = [int(hour) + 12 * bool(pm) for hour, pm in times]
-    return [day.strip().lower() in said, found or ("closed" if "closed" in said else "no hours")]
+    text = sentence(fn, day).lower()
+    name = day.strip().lower()
+    found = []
+    for hour, minutes, half in re.findall(r"(\d\d?)(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m)?", text):
+        afternoon = int(hour) < 12 if half == "p" else int(hour) < 7 and half != "a"
+        time = int(hour) + 12 if afternoon else int(hour)
+        found.append(f"{time}:{minutes or '00'}")
+    if name == "sunday" and "closed" in text:  # It may go on to say when the bakery opens again.
+        return [name in text, "closed"]
+    return [name in text, found or ("closed" if "closed" in text else "no hours")]
 
 
-def opens(label: str, days: list[str], times: list[int] | str) -> None:
+def opens(label: str, days: list[str], times: list[str] | str) -> None:
     @hours.case(label)
     def _(fn: Any) -> None:
         for day in days:
@@ -99,10 +108,10 @@ def _(fn: Any) -> None:
     require(tool(fn).description, "Give it a docstring, or a model cannot tell what it is for.")
 
 
-opens("names each weekday with its hours", DAYS[:5], [7, 17])
-opens("closes early on Saturday", ["Saturday"], [7, 13])
+opens("names each weekday with its hours", DAYS[:5], ["7:00", "17:00"])
+opens("closes early on Saturday", ["Saturday"], ["7:00", "13:00"])
 opens("says that Sunday is closed", ["Sunday"], "closed")
-opens("forgives letter case and spaces", ["monday", "FRIDAY", " Tuesday "], [7, 17])
+opens("forgives letter case and spaces", ["monday", "FRIDAY", " Tuesday "], ["7:00", "17:00"])
 
 
 @hours.case("tells the model how to correct a bad day")

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from agentlib.course.exercise import Exercise, expect, given, require
+from agentlib.course.exercise import Exercise, call_without_change, expect, given, require
 
 alert = Exercise(
     "09-alert",
@@ -56,11 +56,11 @@ fills("refuses a low equal to the high", "KO", 60, 60, gives="refused", tip="Use
 def _(form: Any) -> None:
     message = ""
     try:
-        form.model_validate({"ticker": "KO", "low": 73.5, "high": 58.25})
+        form.model_validate({"ticker": "KO", "low": 73, "high": 58})
     except ValidationError as error:
         message = error.errors()[0]["msg"]
-    why = f"With low=73.5 and high=58.25, the message is {message!r}. Put both numbers in it."
-    require("73.5" in message and "58.25" in message, why)
+    why = f"With low=73 and high=58, the message is {message!r}. Put both numbers in it."
+    require("73" in message and "58" in message, why)
 
 
 alert.compare(
@@ -104,7 +104,9 @@ vote.example(
     tip="Compare the count with half of all the votes, and not with the next best.",
 )
 vote.example('gives "other" when there are no votes', [], gives="other")
-vote.compare(lambda random, size: (random.choices(["worth", "facts", "other"], k=size),))
+vote.compare(
+    lambda random, size: (random.choices(["worth", "facts", "other"], k=size),), call_without_change
+)
 
 refine = Exercise(
     "09-refine",

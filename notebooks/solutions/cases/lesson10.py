@@ -59,7 +59,6 @@ fuse.example(
 fuse.example("allows a search that found nothing", [[], ["a"]], gives={"a": FIRST})
 fuse.compare(
     lambda random, size: ([random.sample("abcdef", random.randint(0, size)) for _ in range(3)],),
-    observe=lambda fn, rankings: dict(sorted(dict(fn([*map(list, rankings)])).items())),
 )
 
 quote = Exercise(

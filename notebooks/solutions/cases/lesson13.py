@@ -57,16 +57,16 @@ fair = Exercise(
 )
 
 
-def rules(label: str, first: str, swapped: str, wanted: str) -> None:
+def rules(label: str, verdict: str, swapped: str, wanted: str) -> None:
     @fair.case(label)
     def _(fn: Any) -> None:
         heard = []
 
-        def decide(one: str, other: str) -> str:
-            heard.append((one, other))
-            return first if one == "Up!" else swapped
+        def decide(first: str, second: str) -> str:
+            heard.append((first, second))
+            return verdict if first == "Up!" else swapped
 
-        with given(f"With a judge who says {first!r}, or {swapped!r} if the speeches are swapped:"):
+        with given(f"With a judge who says {verdict!r}, or {swapped!r} in the other order:"):
             expect(fn(decide, "Up!", "Down!"), wanted)
             tip = "Each hearing is a request to pay for. Ask once in each order."
             expect(sorted(heard), [("Down!", "Up!"), ("Up!", "Down!")], "What it heard", tip)
@@ -110,7 +110,7 @@ def follow(fn: Any, plan: Plan, first: str) -> Any:
 
 def plan_text(plan: Plan, first: str) -> str:
     parts = (f"{name} hands to {to}" if to else f"{name} answers" for name, to in plan.items())
-    return f"a start at {first}, where {', '.join(parts) or 'the team is empty'}"
+    return f"a start at {first}, where {', '.join(parts)}"
 
 
 def goes(label: str, plan: Plan, route: str, answered: bool = False) -> None:
@@ -130,7 +130,7 @@ goes("stops at a name that is not in the team", {"desk": "wizard"}, "desk")
 
 
 def any_plan(random: Random, size: int) -> tuple[Plan, str]:
-    names = "ABCDEFG"[: size + 1]
+    names = "ABCDEFGH"[: size + 2]  # The first is always in the team, and the last never.
     return {name: random.choice([None, *names]) for name in names[:-1]}, "A"
 
 

@@ -45,6 +45,13 @@ def action_first(text, names):
     return with_a_pattern(actions[0] if actions else text, names)
 
 
+def any_line_that_begins_with(start):
+    def parse(text, names):
+        return with_a_pattern(re.sub(rf"(?m)^{start}[^:\n]*:? ?", "FINAL ANSWER: ", text), names)
+
+    return parse
+
+
 RIGHT = {
     "01-cut": [lambda text: re.sub(r"(?ms)(^ACTION:[^\n]*).*", r"\1", text)],
     "01-parser": [with_a_pattern],
@@ -56,7 +63,11 @@ WRONG = {
         lambda text: text.split("\nOBSERVATION")[0],
     ],
     "01-describe": [whole_docstring, counts_local_variables],
-    "01-parser": [answer_first, action_first],
+    "01-parser": [
+        answer_first,
+        action_first,
+        *map(any_line_that_begins_with, ["FINAL", "FINAL ANSWER"]),
+    ],
 }
 EQUIVALENT = {
     "01-parser": {

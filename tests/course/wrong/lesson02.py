@@ -60,6 +60,20 @@ def results(stop_at_unknown):
     return results_for
 
 
+def catches_everything(words):
+    def results_for(calls, tools):
+        messages = []
+        for call in calls:
+            try:
+                messages.append(result(call, tools))
+            except Exception as error:
+                content = words.format(name=call.name, error=error, kind=type(error).__name__)
+                messages.append({"role": "tool", "call_id": call.id, "content": content})
+        return messages
+
+    return results_for
+
+
 def loop(is_answer):
     def my_loop(model, tools, question, max_steps):
         messages = [
@@ -82,6 +96,12 @@ RIGHT = {
 }
 WRONG = {
     "02-tool": [no_docstring, takes_text],
-    "02-results": [skips_unknown_tools, results(stop_at_unknown=True)],
+    "02-results": [
+        skips_unknown_tools,
+        results(stop_at_unknown=True),
+        catches_everything("{error}"),
+        catches_everything("The call to {name} went wrong: {error}"),
+        catches_everything("It failed with {kind}: {error}"),
+    ],
     "02-loop": [first_call_only, no_cap, loop(lambda reply: reply.text), loop(lambda reply: False)],
 }

@@ -1,0 +1,57 @@
+import json
+
+from agentlib import ToolError
+
+
+def result_by_joining(result):
+    text = "\n".join(
+        block["text"] if block["type"] == "text" else "[" + block["type"] + " not shown]"
+        for block in result["content"]
+    )
+    if "isError" in result and result["isError"]:
+        raise ToolError(text)
+    return text
+
+
+def result_by_adding_lines(result):
+    text = ""
+    for block in result["content"]:
+        text += (
+            block["text"] if block["type"] == "text" else f"[{block['type']} not shown]"
+        ) + "\n"
+    if result.get("isError", False) is True:
+        raise ToolError(text)
+    return text
+
+
+def pages_with_while(send):
+    page = send("tools/list")
+    tools, asked = page["tools"], 1
+    while "nextCursor" in page:
+        if asked == 20:
+            raise RuntimeError
+        page = send("tools/list", cursor=page["nextCursor"])
+        tools += page["tools"]
+        asked += 1
+    return tools
+
+
+def pages_with_for(send):
+    tools, options = [], {}
+    for _ in range(20):
+        page = send(method="tools/list", **options)
+        tools.extend(page["tools"])
+        if not page.get("nextCursor"):
+            return tools
+        options = {"cursor": page["nextCursor"]}
+    raise RuntimeError("Too many pages")
+
+
+def changed_by_name(approved, offered):
+    known = {label["name"]: label for label in approved}
+    return [label["name"] for label in offered if known.get(label["name"]) != label]
+
+
+def changed_by_json(approved, offered):
+    known = {json.dumps(label, sort_keys=True) for label in approved}
+    return [label["name"] for label in offered if json.dumps(label, sort_keys=True) not in known]
