@@ -7,6 +7,7 @@ import zipfile
 
 import mammoth
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
 from agentlib.errors import FileError
@@ -17,6 +18,7 @@ BLOCKS = (
     "form, header, hr, main, nav, section, summary"
 )
 INVISIBLE = re.compile(r"display:\s*none", re.IGNORECASE)
+LIKE_A_HEADING = re.compile(r"^\s*#+ ")  # Such as "# of shares".
 MOST_COLUMNS, LONGEST_CELL, MOST_UNZIPPED_MEGABYTES = 100, 2_000, 50
 
 
@@ -39,6 +41,9 @@ def from_html(html: str | bytes) -> str:
         page = BeautifulSoup(html, "lxml")
     for tag in [*page.select("head, script, style, template, [hidden]"), *page(style=INVISIBLE)]:
         tag.extract()
+    for text in page(string=LIKE_A_HEADING):
+        if type(text) is NavigableString and not text.find_parent("pre"):  # Nor a comment.
+            text.replace_with("\\" + text.lstrip())
     for tag in page.select(BLOCKS):
         tag.name = "div"
     for table in page("table"):
@@ -47,7 +52,7 @@ def from_html(html: str | bytes) -> str:
         convert=KEPT, heading_style="atx", escape_asterisks=False, escape_underscores=False
     )
     try:
-        return str(converter.convert_soup(page.body)) if page.body else ""
+        return "\n\n".join(converter.convert_soup(part) for part in page("html", recursive=False))
     except RecursionError:
         raise FileError("Its tags are nested too deeply. Print it to a PDF.") from None
 

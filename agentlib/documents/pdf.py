@@ -11,7 +11,8 @@ from agentlib.errors import FileError
 from agentlib.plumbing.cancelling import check_cancelled
 
 MOST_PAGES = 2_000
-BROKEN_WORD = re.compile(r"([^\W\d]+)(?:\x02|[-\u00ad] *\n)([^\W\d]+)")  # PDFium marks most \x02.
+# PDFium gives most hyphens at the end of a line as \x02.
+BROKEN_WORD = re.compile(r"\b([^\W\d]+)(?:\x02|[-\u00ad] *\n)([^\W\d]+)")
 SENTENCE_END = re.compile(r"[.!?。][\"”’)]?$")
 LOCK = threading.Lock()  # PDFium may be used by only one thread at a time.
 

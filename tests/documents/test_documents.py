@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pypdf
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
@@ -186,7 +186,6 @@ def test_a_long_paragraph_is_cut_between_sentences():
     assert len(pieces) == 3 and all(p.startswith("Sales") and p.endswith("year.") for p in pieces)
 
 
-@settings(derandomize=True)
 @given(st.lists(st.sampled_from(["word", "x" * 500, ". ", " " * 900, " ", "\n", "\n\n"])))
 def test_splitting_loses_nothing_and_keeps_to_the_limit(parts):
     pieces = list(split_text(text := "".join(parts)))

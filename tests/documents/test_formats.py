@@ -39,6 +39,11 @@ def test_html_gives_what_a_reader_sees(read):
     assert read("a.HTM", page.encode("cp1252")) == ["Café: Top\nSales of R&D_1 rose."]
 
 
+def test_html_text_is_never_a_heading_and_is_kept_after_the_page_ends(read):
+    page = "<html><body><p># of shares</p></body></html><p>More</p>"
+    assert read("a.html", page) == ["\\# of shares\nMore"]
+
+
 def test_an_html_table_keeps_each_figure_under_its_heading(read):
     page = """<table><tr><td></td><td></td><td></td><td></td><td></td></tr>
     <tr><td rowspan=2>Area</td><td></td><td colspan=4>Year</td></tr>
@@ -106,7 +111,7 @@ def test_a_table_in_a_pdf_never_gets_the_header_of_the_one_above():
     assert len(others) == 2 and all(piece.startswith("2019 2018\nShop") for piece in others)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.sampled_from(
