@@ -107,7 +107,12 @@ def _read_file(path: Path) -> tuple[dict[str, str], str]:
         raise FileError(f"It is over {MOST_MEGABYTES[kind]} MB, the limit for {kind}. Split it.")
     if kind == ".pdf":
         return _read_pdf(path)
-    text = _read_markup(path) if kind in (".html", ".htm", ".docx") else _read_plain(path)
+    if kind in (".html", ".htm", ".docx"):
+        from agentlib.documents.markup import from_html, from_word  # Slow to import.
+
+        text = from_word(path.read_bytes()) if kind == ".docx" else from_html(path.read_bytes())
+    else:
+        text = _read_plain(path)
     if not text.strip():
         raise FileError("It is empty, or has no text.")
     pieces = split_text(text) if kind == ".txt" else split_markdown(text)
@@ -122,13 +127,6 @@ def _read_plain(path: Path) -> str:
     if "\0" in text:
         raise FileError("It is not UTF-8 text. Open it in an editor, and save it as UTF-8.")
     return text
-
-
-def _read_markup(path: Path) -> str:
-    from agentlib.documents.markup import from_html, from_word  # Slow to import.
-
-    convert = from_word if path.suffix.lower() == ".docx" else from_html
-    return convert(path.read_bytes())
 
 
 def _read_pdf(path: Path) -> tuple[dict[str, str], str]:

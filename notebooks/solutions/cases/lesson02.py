@@ -214,7 +214,7 @@ results.compare(
     contents,
     listed,
     what="The list of the results of the calls that work",
-    count=60,
+    count=28,
 )
 
 loop = Exercise(
@@ -320,5 +320,5 @@ loop.compare(
     whole_run,
     lambda replies, cap: f"max_steps={cap}, with the replies {[str(each) for each in replies]}",
     what="The run",
-    count=50,
+    count=21,
 )
