@@ -35,7 +35,6 @@ from agentlib.runtime.resuming import (
 )
 from agentlib.runtime.streaming import AnswerChunks
 from agentlib.styles import STYLES, Style
-from agentlib.styles.output import Output
 from agentlib.tools import by_name
 
 if TYPE_CHECKING:
@@ -80,12 +79,17 @@ class Agent(Hooks):
         self.approve, self.callbacks = approve, callbacks
         self.max_steps = _whole_number("max_steps", max_steps)
         self.budget = None if budget is None else _whole_number("budget", budget)
+        typed_answer = None
+        if output is not None:
+            from agentlib.styles.output import Output
+
+            typed_answer = Output(output)
         self.style = _style_class(model.default_style if style is None else style)(
             self.tools,
             instructions,
             prompts,
             _whole_number("max_observation", max_observation),
-            None if output is None else Output(output),
+            typed_answer,
             _whole_number("output_retries", output_retries, least=0),
             None if max_context is None else _whole_number("max_context", max_context),
         )

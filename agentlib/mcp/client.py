@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from agentlib.errors import ToolError, UsageError
 from agentlib.mcp.cells import connection_for
 from agentlib.mcp.connection import Connection
-from agentlib.mcp.results import result_text, result_value
+from agentlib.mcp.results import result_text, result_value, value_schema
 from agentlib.mcp.transports import Command, choose_transport
 from agentlib.plumbing.text import printable, safe
 from agentlib.tools import Tool
@@ -139,7 +139,9 @@ def make_tool(
 
     name = prefix + re.sub(r"[^\w.-]", "_", listed.name, flags=re.ASCII)
     description, schema = one_line(listed.description or ""), _tidy(listed.input_schema)
-    return ServerTool.from_schema(name, description, schema, call, needs_approval=needs_approval)
+    made = ServerTool.from_schema(name, description, schema, call, needs_approval=needs_approval)
+    made.output_schema = value_schema(listed.output_schema)
+    return made
 
 
 def one_line(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
-from agentlib.errors import AgentError, ToolError, UsageError
+from agentlib.errors import AgentError, OutcomeUnknown, ToolError, UsageError
 from agentlib.mcp.transports import Transport
 from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.text import printable, safe
@@ -24,18 +24,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 MOST_PAGES = 1000
 QUIET = logging.NullHandler()
+UNKNOWN = "The call's outcome is unknown, so do not repeat it."
 NOT_CONNECTED = "The server is no longer connected, so the tool did not run."
 
 
 class ServerError(AgentError):
     """An MCP server could not be started, reached or understood."""
-
-
-class ServerLost(ToolTimeout):
-    """A call was sent, and got no answer. As after a timeout, the outcome is unknown."""
-
-    def __init__(self, cause: str) -> None:
-        self.args = (f"{cause} The call's outcome is unknown, so do not repeat it.",)
 
 
 def require_sdk() -> None:
@@ -100,7 +94,7 @@ class Connection:
             if client is self._client and not self.transport.reconnects:
                 self._client = None
             cause = "The server stopped, or the connection broke, before it answered."
-            raise ServerLost(cause) from None
+            raise OutcomeUnknown(f"{cause} {UNKNOWN}") from None
         except MCPError as error:
             raise ToolError(f"The server answered with an error: {error}") from None
         except ValidationError:
@@ -196,7 +190,7 @@ def _wait(future: Future[T], task: Future[Any] | None = None) -> T:
 def _http_error(response: Any) -> ToolError:
     status = response.status_code
     if status >= 500:  # A gateway may have passed the call on before it failed.
-        return ServerLost(f"The server, or a gateway before it, failed (HTTP {status}).")
+        return OutcomeUnknown(f"The server or its gateway failed (HTTP {status}). {UNKNOWN}")
     advice = ""
     if status in (401, 403):
         advice = "Its key is missing, expired or not allowed to do this. Tell the user."

@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING, Any
 
-from agentlib.tools.schemas import Schema
+from agentlib.tools.schemas import Schema, resolve_ref
 
 if TYPE_CHECKING:
     from mcp import types
@@ -25,34 +25,43 @@ def result_value(result: "types.CallToolResult", output_schema: Schema | None) -
     data = result.structured_content
     if data is None:
         return _from_text("\n".join(texts)) if texts else "[The tool gave no text.]"
-    is_wrapper = isinstance(data, dict) and list(data) == ["result"]
-    if is_wrapper and (wraps_result(output_schema) or _repeats(texts, data["result"])):
-        return data["result"]
-    if not isinstance(data, dict | list):
-        if not texts or _repeats(texts, data):
-            return data
-        data = {"result": data}
-    return _with_text(data, result_text(result))
+    adds_nothing = not texts or _repeats(texts, data)
+    if isinstance(data, dict) and list(data) == ["result"]:
+        repeats_inner = _repeats(texts, data["result"])
+        if repeats_inner or _wraps_result(output_schema):
+            data, adds_nothing = data["result"], adds_nothing or repeats_inner
+            if adds_nothing:
+                return data
+    if isinstance(data, dict | list):
+        return _with_text(data, result_text(result))
+    # A number cannot carry the server's words with it.
+    return data if adds_nothing else _with_text({"result": data}, result_text(result))
 
 
 def result_text(result: "types.CallToolResult") -> str:
     """The blocks, and then the data unless they repeat it. What is not text is named."""
     texts = [_block_text(block) for block in result.content]
     data = result.structured_content
-    if data is not None:
-        only_value = (
-            next(iter(data.values())) if isinstance(data, dict) and len(data) == 1 else data
-        )
-        if not (_repeats(texts, data) or _repeats(texts, only_value)):
-            texts.append(json.dumps(data, ensure_ascii=False))
+    forms = [data]
+    if isinstance(data, dict) and len(data) == 1:  # Such as {"content": "The text again."}
+        forms += data.values()
+    if data is not None and not any(_repeats(texts, form) for form in forms):
+        texts.append(json.dumps(data, ensure_ascii=False))
     return "\n".join(texts) or "[The tool failed.]"
 
 
-def wraps_result(schema: Schema | None) -> bool:
-    """Whether a Python SDK put what the function returns in an object, as {"result": 12.5}."""
-    if not schema or list(schema.get("properties", {})) != ["result"]:
-        return False
-    return "x-fastmcp-wrap-result" in schema or str(schema.get("title")).endswith("Output")
+def value_schema(output_schema: Schema | None) -> Schema | None:
+    """The schema of what `result_value` gives."""
+    if output_schema and _wraps_result(output_schema):
+        result = resolve_ref(output_schema["properties"]["result"], output_schema)
+        return result | {"$defs": output_schema.get("$defs", {})}
+    return output_schema
+
+
+def _wraps_result(schema: Schema | None) -> bool:
+    """Whether the value comes inside an object, as Python servers send {"result": 12.5}."""
+    fields = schema.get("properties") if schema else None
+    return isinstance(fields, dict) and list(fields) == ["result"]
 
 
 def _from_text(text: str) -> Any:

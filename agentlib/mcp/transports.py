@@ -186,7 +186,8 @@ def _network_variables(words: list[str]) -> dict[str, str]:
 
 
 def _is_tool_call(request: Any) -> bool:
-    return request.method == "POST" and json.loads(request.read()).get("method") == "tools/call"
+    message = json.loads(request.read()) if request.method == "POST" else {}
+    return message.get("method") == "tools/call"
 
 
 def _split(command: str) -> list[str]:

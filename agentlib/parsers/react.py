@@ -19,7 +19,7 @@ HEADING = re.compile(
     r"(?: ?\d{1,3})?(?:[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s|$))?|(?<=FINAL)[*_. ]{0,4}$)",
     re.IGNORECASE | re.MULTILINE,
 )
-FENCED = re.compile(r"\s*+```\w*+ *\n.*?\n```", re.DOTALL)
+FENCED = re.compile(r"\s*+```\w*+ *\n(?:(?!```).)*+```", re.DOTALL)
 # Small models also run a thought and its action together on one line. Only capitals count, and
 # only outside quotes and fences, which the first alternatives skip.
 RUN_ON = re.compile(

@@ -106,9 +106,10 @@ def _read_quoted(text: str) -> str:
 
 def _read_list(text: str, depth: int) -> list[Any]:
     items = split(text[1:-1])
-    for item in items:
-        if THOUSANDS.fullmatch(item) and re.search(rf"\b[1-9]\d{{0,2}},{item}", text):
-            raise ParseError(f"I cannot tell what {item} is. Write numbers without commas.")
+    if any(THOUSANDS.fullmatch(item) for item in items) and re.search(r"\b[1-9]\d?\d?,0", text):
+        raise ParseError(
+            f"I cannot tell the numbers in {text:.40} apart. Write them without commas."
+        )
     return [read_value(item, True, depth + 1) for item in items]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from agentlib.errors import ParseError
 from agentlib.events import Asked, Observed, Parsed, Purpose, Started, is_tool_result
@@ -17,11 +17,13 @@ from agentlib.runtime.approval import was_denied
 from agentlib.runtime.endings import Stop, last_results
 from agentlib.runtime.journal import Journal
 from agentlib.styles.compaction import compact
-from agentlib.styles.output import Output, json_in
 from agentlib.templates import change_templates, fill, load_templates
 from agentlib.tools import Tool
 from agentlib.tools.conversion import keep_spelling
 from agentlib.tools.schemas import describe
+
+if TYPE_CHECKING:
+    from agentlib.styles.output import Output
 
 NO_REPLY = "(no reply)"  # Stands for an empty turn, which providers reject.
 HELD_BACK = 30  # A draft's last characters, which may turn out to start a heading.
@@ -50,7 +52,7 @@ class Style:
         instructions: str = "",
         prompts: Mapping[str, Any] | str | Path | None = None,
         max_observation: int = 8000,
-        output: Output | None = None,
+        output: "Output | None" = None,
         output_retries: int = 2,
         max_context: int | None = None,
     ) -> None:
@@ -230,7 +232,7 @@ class Style:
         if not self.output or reply.calls or asked.purpose in ("reason", "arguments"):
             return None
         text = unfence(visible(reply.text))
-        if json_in(text) != text or json_call(text, self.tools):
+        if not self.output.is_only_json(text) or json_call(text, self.tools):
             return None
         return Parsed(message=reply.message, answer=text)
 

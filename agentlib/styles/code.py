@@ -20,7 +20,7 @@ from agentlib.plumbing.text import safe
 from agentlib.runtime.journal import Journal
 from agentlib.styles.base import MAY_CALL, Style
 from agentlib.tools import Tool
-from agentlib.tools.schemas import describe, describe_object, signature
+from agentlib.tools.schemas import describe, describe_type, signature
 
 
 class Code(Style):
@@ -108,7 +108,9 @@ def _describe(name: str, tool: Tool) -> str:
     schema = tool.schema | {"name": name}
     label, returns = signature(name, tool.schema["parameters"]), ""
     with suppress(Exception):  # It has no hint, or one such as DataFrame that has no schema.
-        adapter = TypeAdapter(get_type_hints(tool.fn)["return"])
-        shape = adapter.json_schema(mode="serialization", schema_generator=_DecimalsAsNumbers)
-        returns = " -> " + re.sub(r"\bobject\b(?!:)", "dict", describe_object(shape).split("\n")[0])
+        shape = tool.output_schema
+        if shape is None:
+            adapter = TypeAdapter(get_type_hints(tool.fn)["return"])
+            shape = adapter.json_schema(mode="serialization", schema_generator=_DecimalsAsNumbers)
+        returns = " -> " + re.sub(r"\bobject\b(?!:)", "dict", describe_type(shape, shape))
     return describe(schema).replace(label, label + safe(returns), 1)

@@ -65,6 +65,10 @@ class Output:
             return replace(parsed, answer=None, problem=safe(problem), then=then)
         return replace(parsed, answer=text, output=output)
 
+    def is_only_json(self, text: str) -> bool:
+        """Whether a reply is an object or a list, with no word around it."""
+        return text.startswith(("{", "[")) and _whole_json(text) is not None
+
     def _find_json(self, answer: str) -> str:
         if not self.wrapped:
             return _json_between(answer, "{", "}")

@@ -19,20 +19,24 @@ def inner(fn: Function) -> Function:
 
 
 def name_of(fn: Function) -> str:
-    return getattr(fn, "__name__", None) or getattr(inner(fn), "__name__", type(inner(fn)).__name__)
+    if not hasattr(fn, "__name__"):
+        fn = inner(fn)
+    return getattr(fn, "__name__", type(fn).__name__)
 
 
 def docs_of(fn: Function) -> tuple[str, dict[str, str]]:
     """The description, and the note on each parameter."""
     fn = inner(fn)
-    own = None if hasattr(fn, "__name__") else type(fn).__call__.__doc__  # A callable object's.
-    doc = docstring_parser.parse(inspect.cleandoc(own or inspect.getdoc(fn) or ""))
+    text = inspect.getdoc(fn) or ""
+    if not hasattr(fn, "__name__"):  # A callable object.
+        text = type(fn).__call__.__doc__ or text
+    doc = docstring_parser.parse(inspect.cleandoc(text))
     notes = {p.arg_name: " ".join((p.description or "").split()) for p in doc.params}
     return " ".join((doc.description or "").split()), notes
 
 
-def is_guarded(fn: Function) -> bool:
-    """Whether this wraps a tool that needs approval. Wrapping must not lose the guard."""
+def needs_approval(fn: Function) -> bool:
+    """Whether this wraps a tool that needs approval. Wrapping must not lose that."""
     return getattr(inner(fn), "needs_approval", False) is True
 
 
@@ -53,7 +57,9 @@ def parameters_of(fn: Function, name: str) -> list[inspect.Parameter]:
     except ValueError:
         raise UsageError(f"{name} has no signature. Wrap it in a function with types.") from None
     fixed = getattr(fn, "keywords", {})  # What a partial has settled is not the model's to change.
-    every = [p for p in (every[1:] if is_unbound(fn) else every) if p.name not in fixed]
+    if is_unbound(fn):
+        every = every[1:]
+    every = [p for p in every if p.name not in fixed]
     named = [p for p in every if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     if every and not named:
         raise UsageError(f"A model passes each argument by name, so {every[0]} cannot be one.")

@@ -23,7 +23,7 @@ class SchemaChecker:
         if not isinstance(schema, dict) or schema.get("type", "object") != "object":
             raise UsageError(f'The parameters of {name} must be a JSON schema of type "object".')
         self.schema = {"type": "object", "properties": {}, **resolve_ref(schema, schema)}
-        draft = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
+        draft: Any = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
         formats = jsonschema.FormatChecker(["date"])
         patterns = jsonschema.FormatChecker([])
         patterns.checks("regex", regress.RegressError)(_is_pattern)
@@ -36,12 +36,11 @@ class SchemaChecker:
             "patternProperties": _pattern_properties,
             "additionalProperties": _additional_properties,
         }
+        extended = jsonschema.validators.extend(draft, keywords)  # type: ignore[no-untyped-call]
         # A reference to a root that names its draft would switch these keywords off again.
         rules = {word: value for word, value in self.schema.items() if word != "$schema"}
         # With an empty registry, a $ref to a web address is never fetched.
-        self.validator = jsonschema.validators.extend(draft, keywords)(
-            rules, format_checker=formats, registry=referencing.Registry()
-        )
+        self.validator = extended(rules, format_checker=formats, registry=referencing.Registry())
 
     def __call__(self, args: Arguments) -> Arguments:
         args, problems = convert_all(args, self.schema)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, overload
 
 from pydantic import ValidationError
 
-from agentlib.errors import ToolError, UsageError, check_options
+from agentlib.errors import ParseError, ToolError, UsageError, check_options
+from agentlib.plumbing.literals import fix_backslashes
 from agentlib.plumbing.secrets import MARK, mark_in
 from agentlib.plumbing.text import safe
 from agentlib.tools import functions
@@ -32,6 +33,7 @@ class Tool:
     name = description = ""
     needs_approval = False
     timeout: float | None = None
+    output_schema: Schema | None = None  # What it returns, if no type hint says.
     asks_reason = False  # Set by `with_reasoning`.
     _positional = _unbound = False
 
@@ -39,9 +41,11 @@ class Tool:
         if not callable(fn):
             raise UsageError(f"A tool is a function, and this is a {type(fn).__name__}.")
         functools.update_wrapper(self, fn, updated=())
-        self.fn, self.name, self._unbound = fn, functions.name_of(fn), functions.is_unbound(fn)
+        self.fn = fn
+        self.name = functions.name_of(fn)
+        self._unbound = functions.is_unbound(fn)
         self.description, notes = functions.docs_of(fn)
-        self.needs_approval = functions.is_guarded(fn)
+        self.needs_approval = functions.needs_approval(fn)
         self._set(options)
         parameters = functions.parameters_of(fn, self.name)
         self._positional = any(p.kind is p.POSITIONAL_ONLY for p in parameters)
@@ -58,7 +62,7 @@ class Tool:
         if not callable(fn):
             raise UsageError(f"The last argument of from_schema is the function that runs {name}.")
         made = cls.__new__(cls)
-        made.needs_approval = functions.is_guarded(fn)
+        made.needs_approval = functions.needs_approval(fn)
         made._set({"name": name, "description": description or "", **options})
         made.fn, made._checker = fn, SchemaChecker(name, parameters)
         made.parameters = made._checker.schema
@@ -77,6 +81,10 @@ class Tool:
     def check(self, args: dict[str, Any] | str) -> dict[str, Any]:
         """The function's keyword arguments in their right types, or else a ToolError."""
         if isinstance(args, str):
+            try:
+                fix_backslashes(args)
+            except ParseError as error:
+                raise ToolError(f"{error} Call {self.signature}.") from None
             raise ToolError(f"The arguments are not a JSON object. Call {self.signature}.")
         args = {name: value for name, value in args.items() if not self._is_default(name, value)}
         if mark := mark_in(args):
@@ -97,7 +105,7 @@ class Tool:
         return checked
 
     def same_arguments(self, one: dict[str, Any] | str, other: dict[str, Any] | str) -> bool:
-        """Whether the function would get the same from both, however they are spelt."""
+        """Whether the function would get the same from both, however they are written."""
         try:
             return self.check(one) == self.check(other)
         except ToolError:
@@ -154,10 +162,11 @@ class Tool:
         """Makes `@tool` work on a method: `shop.price` is a tool whose `self` is that shop."""
         if instance is None or not self._unbound:
             return self
-        bound = copy.copy(self)
-        bound.fn, bound._unbound = functools.partial(self.fn, instance), False
-        vars(bound)["__wrapped__"] = bound.fn
-        return bound
+        method = copy.copy(self)
+        method.fn = functools.partial(self.fn, instance)
+        method._unbound = False
+        vars(method)["__wrapped__"] = method.fn
+        return method
 
     def __repr__(self) -> str:
         return f"<tool {self.signature}>"
@@ -211,9 +220,12 @@ def tool(fn: Function | None = None, **options: Any) -> Any:
 
 def by_name(tools: Any) -> dict[str, Tool]:
     """Tools or plain functions, given as a list, a dict or just one, each under its name."""
-    given = tools.values() if isinstance(tools, dict) else [tools] if callable(tools) else tools
+    if isinstance(tools, dict):
+        tools = tools.values()
+    elif callable(tools):
+        tools = [tools]
     named: dict[str, Tool] = {}
-    for each in map(tool, given or ()):
+    for each in map(tool, tools or ()):
         if each._unbound:
             raise UsageError(f"{each.name} is a method. Take it from an object, not its class.")
         if each.name in named:

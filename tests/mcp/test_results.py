@@ -42,6 +42,8 @@ def test_a_program_gets_the_values_that_the_servers_functions_returned():
     with connect("python server.py", trust=True) as server:
         run = Agent(model, server.tools, "code").run("Go.")
     assert run.steps[0].observations[-1].text == "25.0 1212 tea [] {'result': 3} {'tea': [1, 2]}"
+    prompt = model.requests[0].messages[0].content
+    assert "price() -> float" in prompt and "items() -> list[{name: str, price: float}]" in prompt
 
 
 BOATS = {"boats": ["Tern"], "count": 1}
@@ -66,4 +68,4 @@ def test_neither_the_data_nor_the_text_is_lost(odd):
             structured = {"structuredContent": data} if data else {}
             got = server.tools[0](content=blocks, **structured)
             assert got == value
-            assert as_text(getattr(got, "text_for_model", got)) == text
+            assert as_text(got) == text

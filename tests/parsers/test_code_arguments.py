@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agentlib import Action, Call, ParseError, parse_react, tool
+from agentlib import Action, Call, ParseError, ToolError, parse_react, tool
 from agentlib.parsers.react import turn_is_over
 
 
@@ -99,3 +99,5 @@ def test_a_bare_value_may_hold_brackets_and_quotes(code):
 def test_a_native_call_that_is_half_escaped_is_not_read():
     written = r'{"code": "import re\nre.match(\"\d\")"}'
     assert Call.read("run", written).args == written
+    with pytest.raises(ToolError, match="each real backslash twice"):
+        run.run(written)
