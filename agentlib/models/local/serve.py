@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 from filelock import FileLock, Timeout
 
-from agentlib.models.local.slots import ON_TRIAL, PromptCache, busy
+from agentlib.models.local.slots import ON_TRIAL, PromptCache, busy, with_files
 
 SLOTS = 4  # Requests that run at once. They share the context, and any more wait their turn.
 STATE, PROMPTS = Path("server.json"), Path("prompts")
@@ -35,7 +35,7 @@ def load(weights: str, template: str, context: int, adapters: list[str], secret:
     params.n_ctx, params.n_parallel, params.kv_unified = context, SLOTS, True
     params.ctx_shift = False  # It would drop the start of a long conversation without a word.
     params.enable_reasoning = 0
-    files = [f"{digest}.gguf" for digest in adapters if digest != "base"]
+    files = [f"{digest}.gguf" for digest in with_files(adapters)]
     params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(file, 0.0) for file in files]
     params.slot_save_path = f"{PROMPTS}{os.sep}"
     # Earlier prompts are kept in memory, so that going back to one does not read it again.

@@ -140,7 +140,7 @@ class Server:
         log = self.log.read_text(encoding="utf-8", errors="replace").lower()
         if re.search("exit status -9|failed to allocate|out of memory", log):
             why = "there is not enough memory. Close other programs, and try again"
-        elif re.search(f"exit status (-4|{0xC000001D})", log):  # An illegal instruction.
+        elif re.search("exit status (-4|3221225501)", log):  # An illegal instruction.
             why = "xllamacpp does not run on this processor. Use Ollama or a provider"
         elif adapter and "failed to load lora adapter" in log:
             why = f"{adapter.file} is damaged, or is not an adapter for {self.weights.name}"

@@ -33,10 +33,14 @@ def busy(url: str, secret: str) -> bool:
         return False
 
 
+def with_files(adapters: list[str]) -> list[str]:
+    """The adapters in the order that llama.cpp numbers them. "base" stands for none."""
+    return [digest for digest in adapters if digest != "base"]
+
+
 def select(adapter: str, loaded: list[str]) -> dict[str, Any]:
     """The fields of a request that turn this adapter on, and the other loaded ones off."""
-    files = [digest for digest in loaded if digest != "base"]
-    scales = [{"id": id, "scale": float(digest == adapter)} for id, digest in enumerate(files)]
+    scales = [{"id": n, "scale": float(d == adapter)} for n, d in enumerate(with_files(loaded))]
     return {"lora": scales} if scales else {}
 
 
@@ -74,7 +78,7 @@ class PromptCache:
     def _write(self, slot: dict[str, Any]) -> None:
         id, draft = slot["id"], self.folder / "draft"
         self.stored[id] = slot["id_task"]
-        files = [digest for digest in self.adapters if digest != "base"]
+        files = with_files(self.adapters)
         used = [files[each["id"]] for each in slot["params"]["lora"] if each["scale"]]
         try:
             written = self._ask(f"/slots/{id}?action=save", {"filename": draft.name})

@@ -95,7 +95,8 @@ def fetch(progress: Progress) -> None:
 def _append(part: Path, progress: Progress) -> None:
     """`hf_hub_download` throws away a download that was interrupted, so this calls its parts."""
     import httpx2
-    from huggingface_hub import constants, file_download, utils
+    from huggingface_hub import constants, file_download
+    from huggingface_hub.utils.tqdm import silent_tqdm
 
     class ReportingFile(io.BufferedWriter):
         def write(self, chunk: Any) -> int:
@@ -121,8 +122,8 @@ def _append(part: Path, progress: Progress) -> None:
                 file,
                 resume_size=file.tell(),
                 expected_size=about.size,
-                headers=utils.build_hf_headers(token=token),
-                tqdm_class=utils.silent_tqdm,
+                headers={"Authorization": f"Bearer {token}"} if token else {},
+                tqdm_class=silent_tqdm,
             )
     except (httpx2.HTTPError, httpx2.InvalidURL, ImportError, ValueError) as error:
         raise ModelError(f"{_why_not(error)} The lessons still run on their recordings.") from None

@@ -218,7 +218,7 @@ def test_adapters_are_chosen_for_each_request_and_never_share_a_prompts_cache(tm
     # Every slot is given to the adapter, and then it meets a prompt that the base model has read.
     base(chat("Talk like a sailor. "))
     for word in ("one", "two", "three", "four"):
-        tuned(f"{word} " * 40)
+        tuned(chat(f"{word} "))
     assert tuned(chat("Talk like a sailor. ")).usage.cached < 10
     assert server.servers() == running
 
