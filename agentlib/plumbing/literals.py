@@ -24,12 +24,8 @@ PATH_IN_TEXT = re.compile(r"\b[C-E]:\\[nrt][a-z]")
 class Number(float):
     """A float that remembers how it was written, since 3.10 is not 3.1 when it names a version."""
 
-    text: str
-
-    def __new__(cls, text: str) -> "Number":
-        number = super().__new__(cls, text)
-        number.text = str(text)
-        return number
+    def __init__(self, text: str) -> None:
+        self.text = text
 
 
 def is_number(value: Any) -> bool:

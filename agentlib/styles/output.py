@@ -67,17 +67,18 @@ class Output:
 
     def is_only_json(self, text: str) -> bool:
         """Whether a reply is an object or a list, with no word around it."""
-        return text.startswith(("{", "[")) and _whole_json(text) is not None
+        return text.startswith(("{", "[")) and _is_json(text)
 
     def _find_json(self, answer: str) -> str:
-        if not self.wrapped:
-            return _json_between(answer, "{", "}")
-        if text := _whole_json(answer) or json_in(answer):
-            value = json.loads(text)
-            if isinstance(value, dict) and list(value) == [ROOT]:
-                return text[text.index(":") + 1 : -1].strip()
-            return text
-        raise ParseError("That is not JSON.")
+        """The JSON in an answer, without any sentence, code fence or wrapper around it."""
+        if self.wrapped and _is_json(answer):  # It can be just a number or a string.
+            text = _valid_json(answer)
+        else:
+            left, right = "[]" if self.wrapped and "[" in answer.partition("{")[0] else "{}"
+            text = _valid_json(answer[answer.find(left) : answer.rfind(right) + 1])
+        if self.wrapped and text.startswith("{") and list(json.loads(text)) == [ROOT]:
+            return text[text.index(":") + 1 : -1].strip()
+        return text
 
     def _misreadings(self, value: Any) -> list[str]:
         """What pydantic accepts, but turns into a value that the model did not give."""
@@ -93,33 +94,17 @@ class Output:
         return problems
 
 
-def json_in(text: str) -> str | None:
-    """The JSON object or list in an answer, without any sentence or code fence around it."""
-    list_first = "[" in text.partition("{")[0]
-    for left, right in ("[]", "{}") if list_first else ("{}",):
-        try:
-            return _json_between(text, left, right)
-        except ParseError:
-            continue
-    return None
-
-
-def _whole_json(text: str) -> str | None:
-    """The answer, if it is JSON and nothing else. That can be just a number or a string."""
+def _is_json(text: str) -> bool:
     try:
-        return _valid_json(text.strip())
+        return bool(_valid_json(text))
     except ParseError:
-        return None
-
-
-def _json_between(text: str, left: str, right: str) -> str:
-    return _valid_json(text[text.find(left) : text.rfind(right) + 1])
+        return False
 
 
 def _valid_json(text: str) -> str:
     # The prompt shows the form as {name: str}, and a model may leave the quotes off as well.
     text = STRING_OR_BARE_KEY.sub(lambda found: f'"{found[1]}":' if found[1] else found[0], text)
-    text = fix_backslashes(text)
+    text = fix_backslashes(text).strip()
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):

@@ -10,7 +10,6 @@ from agentlib import Agent, Call, Memory, Run, tool
 from agentlib.events import AnswerChunk
 from agentlib.models import Scripted
 from agentlib.models.transcript import transcript
-from agentlib.styles.output import json_in
 
 STYLES = ["react", "native", "two-phase"]
 
@@ -61,9 +60,11 @@ def test_keys_may_be_unquoted_as_the_prompt_shows_them(style):
 
 def test_quoting_keys_leaves_the_text_of_a_value_alone():
     text = 'a, b: "c" {d: 1}'
-    found = json_in(f"{{note: {json.dumps(text)},\n  inner: {{n: [1, 2]}}}}")
-    assert json.loads(found) == {"note": text, "inner": {"n": [1, 2]}}
-    assert json_in("{pounds: int}") is None
+    form = RootModel[dict]
+    run, _ = answers(
+        form, "{pounds: int}", f"{{note: {json.dumps(text)},\n  inner: {{n: [1, 2]}}}}"
+    )
+    assert run.output.root == {"note": text, "inner": {"n": [1, 2]}}
 
 
 @pytest.mark.parametrize("style", STYLES)
