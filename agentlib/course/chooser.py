@@ -179,8 +179,9 @@ def _in_the_forms_words(error: str) -> str:
     cures = [cure for cure in cures if not re.search(r"get_model|\.env|AGENTLIB_[^T]", cure)]
     if not cures and "key" in cause:
         cures = ["Paste it into the Key box."]
-    cause = cause.replace("api_key", "the Key box").replace("base_url", "the Address")
-    return re.sub("^the", "The", " ".join([cause, *cures])) + server_said + theirs
+    text = " ".join([cause, *cures]) + server_said + theirs
+    text = text.replace("api_key", "the Key box").replace("base_url", "the Address")
+    return re.sub("^the", "The", text)
 
 
 def _box(kind: Any, label: str) -> Any:

@@ -88,13 +88,10 @@ class Job:
         check_cancelled()
         self._show(f"{brief(doing, 60)}…")
 
-    def count(self, done: int, total: int, unit: str) -> None:
-        """For the work to say how much it has done."""
-        check_cancelled()
-        self._show(f"{done:,} of {total:,} {unit}", done / max(total, 1))
-
     def downloaded(self, done: int, total: int) -> None:
-        self.count(round(done / 1e6), round(total / 1e6), "MB")
+        """For a download to say how many bytes it has."""
+        check_cancelled()
+        self._show(f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB", done / max(total, 1))
 
     def cancel(self) -> None:
         if self.token:

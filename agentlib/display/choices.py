@@ -51,9 +51,6 @@ def view_of(value: Any) -> View:
         return value._view() or note(value, code=True)
     if isinstance(value, tuple):
         return Stack([view_of(each) for each in value if each is not None])
-    bundle = value._repr_mimebundle_() if hasattr(value, "_repr_mimebundle_") else None
-    if isinstance(bundle, dict) and "text/html" in bundle:
-        return Static(Markup(bundle["text/html"]), bundle.get("text/plain", ""))
     if hasattr(value, "_repr_html_"):
         html = Markup('<div class="al jp-RenderedHTMLCommon">{}</div>')
         return Static(shared().styled(html.format(Markup(value._repr_html_()))), plain(value))

@@ -117,7 +117,7 @@ class Debugger(Stepper):
         if isinstance(pending, Call):
             why = w.Text(placeholder="Why not? (optional)", continuous_update=False)
             approve = self._button("Approve", self._approve, primary=True)
-            deny = self._button("Deny", lambda: self._deny(why.value.strip()))
+            deny = self._button("Deny", lambda: self._resume(approve=False, reason=why.value))
             return [approve, deny, classed(why, "al-reason")], True
         if reason == "interrupted" and interrupted_call(self.run.events, self.agent.tools):
             go_on = self._button("Go on without its result", self._resume, primary=True)
@@ -202,9 +202,6 @@ class Debugger(Stepper):
             self._confirm(
                 ALREADY_RAN, "Run it again", lambda: self._resume(approve=True, again=True)
             )
-
-    def _deny(self, reason: str) -> None:
-        self._resume(approve=False, reason=reason)
 
     def _be_model(self, asked: Asked) -> None:
         form = ReplyForm(asked, _waiting_agent(self.agent, self.run).style)
