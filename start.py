@@ -33,7 +33,9 @@ PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 OPTIONAL = {
     "local": "The local model's runtime, xllamacpp,",
     "sec": "The reader of companies' filings, edgartools,",
+    "embeddings": "The search by meaning, onnxruntime,",
 }
+EMBEDDER = "from agentlib.documents import download_embedder; download_embedder()"
 # Settings that would make Python or pip look outside .venv.
 ELSEWHERE = ("PYTHONHOME", "PYTHONPATH", "PIP_TARGET", "PIP_PREFIX")
 
@@ -89,6 +91,10 @@ def install() -> None:
     for name, what in OPTIONAL.items():
         if not works(*pip, "--only-binary=:all:", "-c", "requirements.txt", *extra(name)):
             print(f"{what} could not be installed. All else will work.")
+    if not (ROOT / "wheels").is_dir():
+        print("Downloading the model that searches documents by meaning (91 MB).", flush=True)
+        if not works("-c", EMBEDDER):
+            print("It could not be downloaded, so documents will be searched by keywords.")
     # Before 3.12.4, Python reads this link in the locale's encoding, and can choke on an accent.
     for link in VENV.glob("**/site-packages/*agentlib_course.pth"):
         link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")

@@ -29,9 +29,14 @@ class Instant(BaseHTTPRequestHandler):
             "choices": [{"index": 0, "message": message, "finish_reason": finish}],
             "usage": {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15},
         }
-        body = json.dumps(reply).encode()
+        kind, body = "application/json", json.dumps(reply).encode()
+        if b'"stream":true' in request:  # The whole reply is the stream's one piece.
+            calls[0]["index"] = 0
+            reply["choices"] = [{"index": 0, "delta": message, "finish_reason": finish}]
+            piece = json.dumps(reply | {"object": "chat.completion.chunk"})
+            kind, body = "text/event-stream", f"data: {piece}\n\ndata: [DONE]\n\n".encode()
         self.send_response(200)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -29,8 +29,8 @@ KIND, VERSION = "vector file", 1
 KEPT_VERSION = 1  # Of the files that embed_and_keep writes.
 MANY_PASSAGES = 200  # Enough to take some seconds.
 MISSING = (
-    'Search by meaning needs the embedder: pip install onnxruntime "tokenizers>=1" '
-    "huggingface-hub, then call agentlib.documents.download_embedder() (91 MB)."
+    'Search by meaning needs the embedder: pip install onnxruntime "tokenizers>=1", '
+    "then call agentlib.documents.download_embedder() (91 MB)."
 )
 
 Vector = NDArray[np.float64]
@@ -105,10 +105,8 @@ def compute(text: str) -> Vector:
 
 def download_embedder() -> None:
     """Fetch the model (91 MB) from the Hugging Face hub, unless it is here already."""
-    try:
-        from huggingface_hub import hf_hub_download
-    except ImportError:
-        raise NoEmbedder(MISSING) from None
+    from huggingface_hub import hf_hub_download
+
     try:
         for name in FILES:
             if not (_folder() / name).is_file():

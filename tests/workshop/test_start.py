@@ -25,6 +25,7 @@ version = "1"
 [project.optional-dependencies]
 local = ["runtime==1"]
 sec = ["tiny"]
+embeddings = ["tiny"]
 """
 BACKEND = """
 import os, shutil, zipfile
