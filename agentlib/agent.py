@@ -187,7 +187,7 @@ class Agent(Hooks):
         self._last_events = events
         hooks = Callbacks(self, self.callbacks, events[0])
         stream = stream or "on_answer_chunk" in hooks.functions
-        listeners = [hooks.hear] if hooks.functions else []
+        listeners: list[Listener] = [hooks.hear] if hooks.functions else []
         if listener:
             listeners.append(listener)
         if stream:

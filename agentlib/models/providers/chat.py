@@ -63,7 +63,9 @@ class Compatible(Live):
             body["extra_body"] = {"timings_per_token": True, **body.get("extra_body", {})}
         if "no stream options" not in self.quirks:
             body["stream_options"] = counts
-        return self._client.chat.completions.create(**body, stream=True)
+        # The SDK would walk every message at every step and change nothing. It skips `extra_body`.
+        body["extra_body"] = {"messages": body.pop("messages"), **body.get("extra_body", {})}
+        return self._client.chat.completions.create(**body, messages=[], stream=True)
 
     def gather(self, events: Any, request: Request) -> Iterator[str | Json]:
         message: Json = {"content": "", "tool_calls": []}
