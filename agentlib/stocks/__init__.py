@@ -2,8 +2,7 @@
 
 from agentlib.stocks.advice.advisor import advise
 from agentlib.stocks.advice.report import Report
-from agentlib.stocks.advice.research import PROMPTS
-from agentlib.stocks.advice.tools import stock_tools
+from agentlib.stocks.advice.topics import stock_tools
 from agentlib.stocks.analysis.market import open_market
 
-__all__ = ["PROMPTS", "Report", "advise", "open_market", "stock_tools"]
+__all__ = ["Report", "advise", "open_market", "stock_tools"]

@@ -1,15 +1,17 @@
 """Who is asking, and the opinion that they get."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from agentlib.errors import UsageError
 from agentlib.stocks.analysis.evidence import Finding, Side
+from agentlib.stocks.wording import sentences
 
 QUESTION = "Should I buy, hold or sell?"
 HORIZONS = {"short": "under a year", "medium": "one to five years", "long": "over five years"}
 RISKS = ("low", "medium", "high")
 LONGEST_QUESTION = 2000
+CANNOT_ANSWER = "This data cannot answer that."
 
 
 @dataclass(frozen=True)
@@ -38,58 +40,67 @@ class Investor:
 
 
 @dataclass(frozen=True)
-class Argument:
-    """A finding on `ticker`, which Python wrote, and what the model says that it means."""
+class Point:
+    """A finding on `ticker`, which Python wrote. If `quoted`, it is someone else's text, whole."""
 
     ticker: str
     finding: Finding
-    meaning: str
+    compared_with: list[str] = field(default_factory=list)
+    quoted: bool = False
 
-    def to_dict(self) -> dict[str, str]:
-        cited = {"ticker": self.ticker, "id": self.finding.id, "finding": self.finding.text}
-        return cited | {"model_says": self.meaning}
+    def __str__(self) -> str:
+        if self.quoted:
+            return f"“{self.finding.text}” ({self.finding.source})"
+        return sentences(self.finding.text, self.finding.caveat)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "ticker": self.ticker,
+            "id": self.finding.id,
+            "finding": self.finding.text,
+            "caveat": self.finding.caveat,
+            "source": self.finding.source,
+            "compared_with": self.compared_with,
+            "quoted": self.quoted,
+        }
 
 
 @dataclass(frozen=True)
 class Opinion:
-    """A memo that passed its checks.
+    """What the model chose. `source` says where its replies came from.
 
-    `answer` is its reply to the question, and `reason` is how it weighs the two cases.
-    `periods` holds any period that the agent fetched and did not cite, as no report has it.
+    `needed` says what is missing. With an empty `answer`, the data cannot answer the question.
+    Only the default question gets the fields from `verdict` on. The model wrote `reason`.
     """
 
     ticker: str
-    verdict: str
-    reason: str
-    answer: list[Argument]
-    case_for: list[Argument]
-    case_against: list[Argument]
-    would_change: str
-    periods: list[Argument]
     source: str
+    answer: list[Point]
+    needed: str = ""
+    verdict: str | None = None
+    reason: str = ""
+    case_for: list[Point] = field(default_factory=list)
+    case_against: list[Point] = field(default_factory=list)
+    risks: list[Point] = field(default_factory=list)
 
     @property
     def cited(self) -> list[Finding]:
-        """The findings on this company that the memo cites."""
-        points = self.answer + self.case_for + self.case_against
-        own = [each.finding for each in points if each.ticker == self.ticker]
-        return list({finding.id: finding for finding in own}.values())
-
-    @property
-    def left_out(self) -> list[str]:
-        """Always empty: a memo is shown whole or not at all."""
-        return []
+        """The findings on this company alone that the model chose."""
+        found = {}
+        for point in self.answer + self.case_for + self.case_against:
+            if point.ticker == self.ticker and not point.quoted and not point.compared_with:
+                found[point.finding.id] = point.finding
+        return list(found.values())
 
     def to_dict(self) -> dict[str, Any]:
         return {
+            "answer": [each.to_dict() for each in self.answer],
+            "needed": self.needed,
             "verdict": self.verdict,
             "reason": self.reason,
-            **{side: [f.id for f in self.cited if f.side == side] for side in get_args(Side)},
-            "answer": [each.to_dict() for each in self.answer],
             "case_for": [each.to_dict() for each in self.case_for],
             "case_against": [each.to_dict() for each in self.case_against],
-            "would_change": self.would_change,
-            "periods": [{"ticker": a.ticker, "finding": a.finding.text} for a in self.periods],
-            "left_out": self.left_out,
+            "risks": [each.to_dict() for each in self.risks],
+            **{side: [f.id for f in self.cited if f.side == side] for side in get_args(Side)},
             "source": self.source,
         }

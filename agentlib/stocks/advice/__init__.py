@@ -1,1 +1,1 @@
-"""The agent that researches a question, and the report that holds its memo."""
+"""The agent that chooses the evidence for a question, and the report that holds its answer."""

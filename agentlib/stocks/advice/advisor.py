@@ -1,4 +1,4 @@
-"""The advisor: Python works out the evidence, and an agent researches it and writes a memo."""
+"""The advisor: Python works out the evidence, and an agent chooses the part that answers."""
 
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -8,21 +8,18 @@ from os import PathLike
 from agentlib.errors import AgentError, UsageError
 from agentlib.models import get_model
 from agentlib.models.base import Model
-from agentlib.stocks.advice.memo import as_opinion, why_withheld
+from agentlib.stocks.advice.recommendation import Recommender
 from agentlib.stocks.advice.report import Report
-from agentlib.stocks.advice.research import default_style, researcher, task
+from agentlib.stocks.advice.research import GET_ONE, Researcher, why_no_opinion
+from agentlib.stocks.advice.style import Constrained
 from agentlib.stocks.analysis.evidence import Evidence
 from agentlib.stocks.analysis.market import Market, open_market
 from agentlib.stocks.analysis.peers import find_peers
+from agentlib.stocks.compare import unsettled
 from agentlib.stocks.opinion import QUESTION, Investor
 from agentlib.styles import Style
 
-GET_ONE = (
-    'For a memo from a free model on your own computer, use get_model("local") or --model local. '
-    "Lesson 00 shows how to set it up."
-)
 NO_MODEL = f"No model was asked. {GET_ONE}"
-UNRECORDED = f"The model is replayed, and nothing was recorded for this report. {GET_ONE}"
 KEPT = "The evidence does not depend on the model, and is complete."
 PRICES_ONLY = (
     "There are no company accounts behind this price, and prices alone cannot support a buy or a "
@@ -64,40 +61,53 @@ def advise(
         return evidence if same else opened.evidence(text, as_of)
 
     report = Report(evidence, investor, model, look_up, find_peers(opened, evidence, peers, as_of))
-    report.style = style or (default_style(model) if model else "react")
-    report.no_opinion = _too_little(evidence, investor) or _consult(report, progress)
+    report.style = style or Constrained
+    consult(report, progress)
     return report
 
 
+def consult(report: Report, progress: Callable[[str], object] = lambda doing: None) -> None:
+    """Ask the report's model, and add its run and its opinion, or else why there is none."""
+    report.no_opinion = _too_little(report.evidence, report.investor) or _ask(report, progress)
+
+
 def _too_little(evidence: Evidence, investor: Investor) -> str:
-    """Why this is not enough for an opinion, or "" if it is."""
+    """Why this is not enough for a verdict, or "" if it is or none was asked for."""
+    if investor.question != QUESTION:
+        return ""
+    if doubt := unsettled(evidence):
+        return f"There is no verdict until this is settled. {doubt}"
     found, sided = len(evidence.findings), sum(f.side != "neutral" for f in evidence.findings)
     if found < FEWEST_FINDINGS or sided < FEWEST_SIDED:
         return (
-            f"There is too little evidence. An opinion needs {FEWEST_FINDINGS} findings, "
+            f"There is too little evidence. A verdict needs {FEWEST_FINDINGS} findings, "
             f"{FEWEST_SIDED} of them for or against, and this has {found} and {sided}."
         )
-    return PRICES_ONLY if evidence.prices_only and investor.question == QUESTION else ""
+    return PRICES_ONLY if evidence.prices_only else ""
 
 
-def _consult(report: Report, progress: Callable[[str], object]) -> str:
+def _ask(report: Report, progress: Callable[[str], object]) -> str:
     """Add the research and the opinion to a report. Returns why there is no opinion, if so."""
     evidence, model = report.evidence, report.model
     if model is None:
         return NO_MODEL
     if model.human:
         return "You are the model, so the findings are yours to weigh."
-    agent = researcher(
-        model,
-        report.look_up,
-        evidence,
-        report.investor,
-        report.style,
-        on_before_tool_call=lambda run_id, tool, args: progress(f"The agent calls {tool:.40}"),
-    )
+    advisor: Recommender | Researcher
+    if report.investor.question == QUESTION:
+        advisor = Recommender(model, evidence, report.investor, report.style)
+    else:
+        advisor = Researcher(
+            model,
+            report.look_up,
+            evidence,
+            report.investor.question,
+            report.style,
+            on_before_tool_call=lambda run_id, tool, args: progress(f"The agent calls {tool:.40}"),
+        )
     try:
         progress(f"The agent is researching {evidence.ticker}")
-        run = agent.run(task(evidence, report.investor))
+        run = advisor.agent.run(advisor.task)
     except KeyboardInterrupt:
         report.stop_reason = "interrupted"
         return f"The model was interrupted. {KEPT}"
@@ -105,16 +115,11 @@ def _consult(report: Report, progress: Callable[[str], object]) -> str:
         report.stop_reason = "failed"
         return f"The model could not be asked. {error} {KEPT}"
     finally:
-        report.run = agent.last_run if agent.last_run and agent.last_run.sources else None
+        so_far = advisor.agent.last_run
+        report.run = so_far if so_far and so_far.sources else None
     if run.stop_reason == "unrecorded":
         report.stop_reason = "unrecorded"
-        return UNRECORDED
-    if run.stop_reason == "invalid_output":
-        return f"{why_withheld(run.why)} {KEPT}"
     if run.output is None:
-        seen = [each for step in run.steps for each in step.observations]
-        if sent_back := [each.text for each in seen if not each.call and "a check" in each.text]:
-            return f"{why_withheld(sent_back[-1])} {KEPT}"
-        return f"The model wrote no memo that passed the checks. {run.why} {KEPT}"
-    report.opinion = as_opinion(run, evidence.ticker, report.look_up)
+        return why_no_opinion(run)
+    report.opinion = advisor.opinion(run)
     return ""

@@ -1,7 +1,6 @@
 """A report: the evidence, Python's summary of it, and perhaps a model's opinion."""
 
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, get_args
@@ -14,12 +13,15 @@ from agentlib.models.base import Model
 from agentlib.plumbing.text import printable
 from agentlib.plumbing.views import Displayable
 from agentlib.run import Run
-from agentlib.stocks.advice.followup import Conversation, FollowUp
+from agentlib.stocks.advice.followup import SUGGESTED, FollowUp
+from agentlib.stocks.advice.research import Researcher, why_no_opinion
+from agentlib.stocks.advice.style import Constrained
 from agentlib.stocks.advice.tools import LookUp
 from agentlib.stocks.analysis.evidence import Evidence, Finding, Group, Side
 from agentlib.stocks.analysis.metrics import METRICS, show
 from agentlib.stocks.analysis.peers import Peers
-from agentlib.stocks.opinion import Investor, Opinion
+from agentlib.stocks.compare import unsettled
+from agentlib.stocks.opinion import LONGEST_QUESTION, QUESTION, Investor, Opinion
 from agentlib.stocks.wording import sentences
 from agentlib.styles import Style
 
@@ -38,7 +40,7 @@ class Report(Displayable):
     model: Model | None
     look_up: LookUp
     peers: Peers
-    style: str | type[Style] = "react"
+    style: str | type[Style] = Constrained
     run: Run | None = None
     opinion: Opinion | None = None
     no_opinion: str = ""
@@ -73,6 +75,8 @@ class Report(Displayable):
     @property
     def leanings(self) -> dict[Group, str]:
         """Which way each group's findings point: for, against, mixed, neutral or unknown."""
+        if unsettled(self.evidence):
+            return dict.fromkeys(get_args(Group), "unknown")
         leanings = {}
         for group in get_args(Group):
             sides: set[str] = {finding.side for finding in self.evidence.about(group)}
@@ -95,16 +99,17 @@ class Report(Displayable):
     @property
     def summary(self) -> dict[str, list[str]]:
         """The strongest findings on each side, one to a group, and what is unknown."""
+        most = 0 if unsettled(self.evidence) else IN_SUMMARY
         return {
-            "for": [stated(f) for f in self.evidence.strongest("for")[:IN_SUMMARY]],
-            "against": [stated(f) for f in self.evidence.strongest("against")[:IN_SUMMARY]],
+            "for": [stated(f) for f in self.evidence.strongest("for")[:most]],
+            "against": [stated(f) for f in self.evidence.strongest("against")[:most]],
             "unknown": [f"{'; '.join(names)}. {why}" for why, names in self.unknown.items()],
         }
 
     @property
     def verdict(self) -> str | None:
-        """The memo's verdict, unless prices alone left it no choice."""
-        return self.opinion.verdict if self.opinion and not self.evidence.prices_only else None
+        """Only the default question gets one."""
+        return self.opinion.verdict if self.opinion else None
 
     @property
     def calls(self) -> list[str]:
@@ -153,10 +158,22 @@ class Report(Displayable):
         return frame.rename_axis(f"{evidence.ticker}, {self.dateline}")
 
     def ask(self, question: str) -> FollowUp:
-        """Put a question to an agent that has the tools, the memo and earlier questions."""
-        answer = self._conversation.ask(question)
-        self.follow_ups.append(answer)
-        return answer
+        """Answer a further question. The model is also shown the question before it."""
+        if self.model is None or self.model.human:
+            raise UsageError("A follow-up question needs a model, such as local.")
+        question = " ".join(str(question).split())
+        if not 0 < len(question) <= LONGEST_QUESTION:
+            raise UsageError(f"Type a question, of up to {LONGEST_QUESTION:,} characters.")
+        earlier = self.follow_ups[-1].question if self.follow_ups else self.investor.question
+        if earlier == QUESTION or question in SUGGESTED:
+            earlier = ""
+        advisor = Researcher(self.model, self.look_up, self.evidence, question, self.style, earlier)
+        run = advisor.agent.run(advisor.task)
+        if run.output is None:
+            self.follow_ups.append(FollowUp(question, None, why_no_opinion(run), run))
+        else:
+            self.follow_ups.append(FollowUp(question, advisor.opinion(run), "", run))
+        return self.follow_ups[-1]
 
     def save(self, path: str | Path) -> None:
         """Write one HTML page that needs no other file."""
@@ -165,12 +182,6 @@ class Report(Displayable):
     def __repr__(self) -> str:
         verdict = self.verdict or "no verdict"
         return printable(f"<report on {self.title}, {self.dateline}: {verdict}>")
-
-    @cached_property
-    def _conversation(self) -> Conversation:
-        if self.model is None or self.model.human:
-            raise UsageError("A follow-up question needs a model, such as local.")
-        return Conversation(self.model, self.style, self.evidence, self.look_up, self.opinion)
 
 
 def stated(finding: Finding) -> str:

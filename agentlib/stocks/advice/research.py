@@ -1,75 +1,104 @@
-"""The agent that researches an investor's question, and ends with a memo."""
+"""The agent for a particular question. It chooses what to look up, then which of that answers."""
 
-import re
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from pydantic import BaseModel, Field, ValidationInfo, model_validator
 
 from agentlib.agent import Agent
 from agentlib.models.base import Model
-from agentlib.stocks.advice.memo import checked_memo
-from agentlib.stocks.advice.tools import LookUp, stock_tools, summary_tool
+from agentlib.run import Run
+from agentlib.stocks.advice.style import CALLS, NONE, Constrained, ids_in
+from agentlib.stocks.advice.tools import Gap, LookUp, Research
 from agentlib.stocks.analysis.evidence import Evidence
-from agentlib.stocks.opinion import Investor
+from agentlib.stocks.opinion import Opinion, Point
 from agentlib.styles import Style
-from agentlib.tools import Tool
 
-PROMPTS = Path(__file__).with_name("prompts")
-INSTRUCTIONS = """\
-You research a stock for one investor, and then write a memo.
-First call the tool that answers the question, for each stock in it. End with stock_summary.
-A cautious investor cares about risk. A dividend is safe if the financials cover it.
-A finding is good for an owner (for), bad (against) or ordinary (neutral).
-Say only what the findings show, in short sentences. Never write a number in the memo."""
-# A small model does what it read last, so each result ends by saying what is left to do.
-AFTER_TOPIC = (
-    "No memo yet. Next, call this tool for another stock in the question, or stock_summary."
+MOST_POINTS = 3
+NOTHING_FITS = "It would need other data: the model found nothing here that answers it."
+GET_ONE = (
+    'For a free model on your own computer, use get_model("local") or --model local. '
+    "Lesson 00 shows how to set it up."
 )
-AFTER_SUMMARY = "In the memo, say what each finding means in plain words, with no numbers."
-ABOUT_PRICE = re.compile(r"\b(buy|sell|hold|price|cheap|expensive|worth)|valu", re.IGNORECASE)
+INSTRUCTIONS = f"""\
+You find the evidence for an investor's question. Call the tool that fits it. Then answer with the \
+ids of the lines that answer it, best first, or with "{NONE}" if no line does."""
+# The system prompt is the same for every question, so that a server need read it only once.
+PROMPTS = {
+    "system": f"""\
+Choose the one tool that best answers an investor's question about a stock.
+
+{{tools}}
+
+Reply with JSON on one line: {CALLS}
+If the question names another company too, add the argument "compare_with": ["ITS TICKER"].
+Later, if no line of the result has any bearing on the question, answer "{NONE}".""",
+    "question": "Today is {today}. {question}",
+    "next": '{question}\nChoose the most relevant lines, best first: {"answer": ["ID", ...]}',
+}
 
 
-def researcher(
-    model: Model,
-    look_up: LookUp,
-    company: Evidence,
-    investor: Investor,
-    style: str | type[Style],
-    **hooks: Any,
-) -> Agent:
-    return Agent(
-        model,
-        [*stock_tools(look_up, AFTER_TOPIC), summary_for(investor.question, look_up)],
-        style,
-        INSTRUCTIONS,
-        max_steps=8,
-        output=checked_memo(company, task(company, investor)),
-        clock=company.as_of,
-        prompts=prompts_for(style, react="research"),
-        **hooks,
-    )
+class Choice(BaseModel):
+    answer: list[str] = Field(min_length=1, max_length=MOST_POINTS, description="ids")
+
+    @model_validator(mode="after")
+    def only_what_was_fetched(self, info: ValidationInfo) -> Self:
+        observations = (info.context or {}).get("observations", [])
+        fetched = ids_in(each.text for each in observations if each.call and not each.error)
+        if not fetched:
+            raise ValueError("Call a tool first.")
+        if unknown := [id for id in self.answer if id not in (*fetched, NONE)]:
+            raise ValueError(f"No tool gave {unknown[0]:.60}. The ids are {', '.join(fetched)}.")
+        return self
 
 
-def summary_for(question: str, look_up: LookUp) -> Tool:
-    """Shown the price last, a small model answers that it is reasonable, whatever was asked."""
-    if ABOUT_PRICE.search(question):
-        return summary_tool(look_up, AFTER_SUMMARY)
-    reminder = f"{AFTER_SUMMARY} Take its answer from your earlier research: {question}"
-    return summary_tool(look_up, reminder, with_price=False)
+class Researcher:
+    """`agent` is to be run on `task`, and `opinion` reads the run."""
+
+    def __init__(
+        self,
+        model: Model,
+        look_up: LookUp,
+        company: Evidence,
+        question: str,
+        style: str | type[Style],
+        earlier: str = "",
+        **hooks: Any,
+    ) -> None:
+        self.company, self.research = company, Research(company, look_up, question)
+        before = f"Earlier question: {earlier}\n" if earlier else ""
+        self.task = f"The stock is {company.ticker}.\n{before}Question: {question}"
+        self.agent = Agent(
+            model,
+            self.research.tools(),
+            style,
+            INSTRUCTIONS,
+            max_steps=5,
+            output=Choice,
+            clock=company.as_of,
+            prompts=PROMPTS if style is Constrained else None,
+            **hooks,
+        )
+
+    def opinion(self, run: Run) -> Opinion:
+        """The model's first choice decides whether there is an answer."""
+        found, nothing = self.research.found, Gap(NOTHING_FITS)
+        chosen = [found.get(id, nothing) for id in dict.fromkeys(run.output.answer)]
+        points = [each for each in chosen if isinstance(each, Point)]
+        if isinstance(chosen[0], Gap):
+            points = []
+        gaps = [each for each in chosen if isinstance(each, Gap) and each is not nothing]
+        if not points and not gaps:
+            gaps = [each for each in found.values() if isinstance(each, Gap)] or [nothing]
+        needed = " ".join(each.text for each in gaps)
+        return Opinion(self.company.ticker, "; ".join(map(str, run.sources)), points, needed)
 
 
-def task(company: Evidence, investor: Investor) -> str:
-    limit = " It has no accounts, so the verdict must be hold." if company.prices_only else ""
-    if company.doubts:
-        limit += " Its prices hold an unexplained jump, so some returns and risks are unknown."
-    return f"{investor.question}\nStock: {company.ticker}.{limit} Investor: {investor}."
-
-
-def prompts_for(style: str | type[Style], react: str) -> Path | None:
-    """The advisor's own templates. Any style but these two keeps its defaults."""
-    name = react if style == "react" else "native" if style == "native" else None
-    return PROMPTS / f"{name}.yaml" if name else None
-
-
-def default_style(model: Model) -> str:
-    """Anthropic may refuse a prompt that asks for a model's thoughts in a fixed format."""
-    return "native" if model.name.startswith("anthropic") or "claude" in model.name else "react"
+def why_no_opinion(run: Run) -> str:
+    """For a run that ended with no output. Nothing that the model wrote is repeated."""
+    if run.stop_reason == "unrecorded":
+        return f"The model is replayed, and nothing was recorded for this question. {GET_ONE}"
+    if run.stop_reason == "truncated":
+        return "The model's reply hit its token limit. Raise max_tokens."
+    if run.stop_reason == "refused":
+        return "The model refused to answer."
+    return "The model gave no answer that passed the checks. Its steps show what it wrote."

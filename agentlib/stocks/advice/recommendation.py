@@ -1,0 +1,101 @@
+"""The default question. Python lays out both cases, and the model weighs them for one investor."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, create_model
+
+from agentlib.agent import Agent
+from agentlib.models.base import Model
+from agentlib.run import Run
+from agentlib.stocks.advice import passages
+from agentlib.stocks.advice.facts import fact
+from agentlib.stocks.analysis.evidence import Evidence
+from agentlib.stocks.analysis.view import Absent
+from agentlib.stocks.opinion import Investor, Opinion, Point
+from agentlib.styles import Style
+
+LONGEST_WEIGHING = 300
+INSTRUCTIONS = """\
+You advise one investor on a stock. From each list, choose the ids that matter most to them.
+Then weigh the two cases in one short sentence of plain words, with no numbers, in this form:
+"For this investor, ... matters more than ...". Use only what is listed.
+Last, give the verdict that follows. Reply with compact JSON on one line."""
+
+
+class Recommender:
+    """`agent` is to be run on `task`, and `opinion` reads the run."""
+
+    def __init__(
+        self, model: Model, company: Evidence, investor: Investor, style: str | type[Style]
+    ) -> None:
+        self.company = company
+        try:
+            risks, self.needed = passages.risks(company), ""
+        except Absent as reason:
+            risks, self.needed = [], f"The company's own list of risks is missing. {reason}"
+        self.lists = {
+            "case_for": [Point(company.ticker, each) for each in company.strongest("for")],
+            "case_against": [Point(company.ticker, each) for each in company.strongest("against")],
+            "risks": risks,
+        }
+        value = fact(company, "implied") or fact(company, "pe")
+        self.value = [Point(company.ticker, value)] if value else []
+
+        form = self._form()
+        lines = [f"Investor: {investor}."]
+        if value and value.side == "neutral":
+            lines.append(f"Its price is neither cheap nor expensive. {value.text}")
+        for name, points in self.lists.items():
+            if points:
+                lines.append(f"{name}:")
+                lines += [f"[{p.finding.id}] {' '.join(p.finding.text.split())}" for p in points]
+        lines.append("Reply as {" + ", ".join(f'"{name}": ...' for name in form.model_fields) + "}")
+        self.task = "\n".join(lines)
+        self.agent = Agent(
+            model, [], style, INSTRUCTIONS, 3, output=form, clock=company.as_of
+        )
+
+    def opinion(self, run: Run) -> Opinion:
+        """Whatever the model chose, each case opens with the strongest finding on its side."""
+        chosen = {}
+        for name, points in self.lists.items():
+            ids = getattr(run.output, name, [])
+            strongest = [] if name == "risks" else points[:1]
+            chosen[name] = [each for each in points if each in strongest or each.finding.id in ids]
+        return Opinion(
+            self.company.ticker,
+            source="; ".join(map(str, run.sources)),
+            answer=self.value or (chosen["case_for"] + chosen["case_against"])[:1],
+            needed=self.needed,
+            verdict=run.output.verdict,
+            reason=" ".join(run.output.weighing.split()),
+            case_for=chosen["case_for"],
+            case_against=chosen["case_against"],
+            risks=chosen["risks"],
+        )
+
+    def _form(self) -> type[BaseModel]:
+        """A type that allows only the listed ids, and no verdict that has no case."""
+        fields: dict[str, Any] = {}
+        for name, points in self.lists.items():
+            if points:
+                ids = _one_of(each.finding.id for each in points)
+                fields[name] = Annotated[list[ids], Field(min_length=1, max_length=3)]
+        fields["weighing"] = Annotated[str, AfterValidator(_short_and_without_figures)]
+        allowed = {"buy": self.lists["case_for"], "hold": True, "sell": self.lists["case_against"]}
+        fields["verdict"] = _one_of(verdict for verdict, case in allowed.items() if case)
+        return create_model("Recommendation", **fields)
+
+
+def _one_of(words: Any) -> Any:
+    return Literal[tuple(words)]
+
+
+def _short_and_without_figures(text: str) -> str:
+    """Even a true figure can sit in a false claim, so the model's own words may hold none."""
+    if not 0 < len(text.strip()) <= LONGEST_WEIGHING:
+        raise ValueError("Write one short sentence.")
+    if re.search(r"\d|%|per ?cent\b", text.replace("S&P 500", "")):
+        raise ValueError("Write it with no numbers.")
+    return text
