@@ -13,10 +13,10 @@ def advise(
     market: Annotated[str, typer.Option(help="yahoo, sample, or a folder.")] = "yahoo",
     model: Annotated[str, typer.Option(help="Such as local, or none.")] = "",
     as_of: Annotated[str, typer.Option(help="Use nothing known after this YYYY-MM-DD.")] = "",
-    question: Annotated[str, typer.Option(help="What the agent should research.")] = "",
+    question: Annotated[str, typer.Option(help="Your own question, in place of a verdict.")] = "",
     horizon: Annotated[str, typer.Option(help="short, medium or long.")] = "medium",
     risk: Annotated[str, typer.Option(help="Your appetite: low, medium or high.")] = "medium",
-    style: Annotated[str, typer.Option(help="react, native, two-phase or code.")] = "",
+    style: Annotated[str, typer.Option(help="Let the agent research freely: native, react.")] = "",
     ask: Annotated[list[str] | None, typer.Option(help="A follow-up. Can be repeated.")] = None,
     weights: Annotated[str, typer.Option(help="For a portfolio: 60,40 or equal.")] = "",
     years: Annotated[int, typer.Option(min=1, max=100, help="For charts and portfolios.")] = 1,
@@ -35,7 +35,7 @@ def advise(
     html: Annotated[Path | None, typer.Option(help="Also save one page, with charts.")] = None,
     csv: Annotated[Path | None, typer.Option(help="Also save a row for each ticker.")] = None,
 ) -> None:
-    """Report on a stock: findings that Python works out, and an agent's memo on them."""
+    """Report on a stock: findings that Python works out, and an agent's answer from them."""
     from agentlib.cli import reports as printing
     from agentlib.cli.terminal import console
     from agentlib.display.stocks import save_page

@@ -9,6 +9,7 @@ from rich.console import Console
 
 from agentlib.cli.terminal import console, row, show_events
 from agentlib.display.stocks import outline
+from agentlib.display.stocks.answers import follow_up_rows
 from agentlib.display.stocks.outline import Section
 from agentlib.display.stocks.overview import datelines
 from agentlib.display.stocks.watchlist import LEGEND, Watchlist
@@ -18,7 +19,7 @@ from agentlib.stocks.compare import compare, doubts_within
 from agentlib.stocks.portfolio import Portfolio
 
 COLOURS = {"For": "green", "Against": "red", "Note": "yellow", "Neutral": "dim", "Unknown": "dim"}
-COLOURS |= dict.fromkeys(["Verdict", "Says", "Weighing", "What if"], "magenta")
+COLOURS |= dict.fromkeys(["Verdict", "Weighing"], "magenta")
 PRINTED_IN_FULL = 4  # More reports than this would scroll the watchlist out of sight.
 
 
@@ -55,11 +56,7 @@ def print_reports(
             _sections(out, [Section("The agent's steps", notes)])
             show_events(report.run.events, out)
         for question in questions:
-            answer = report.ask(question)
-            sources = "; ".join(map(str, answer.run.sources))
-            rows = [("Asked", answer.question), ("Says", answer.marked), ("Note", answer.remark)]
-            rows.append(("Reply", sources))
-            _sections(out, [Section("Follow-up", [each for each in rows if each[1]])])
+            _sections(out, [Section(*follow_up_rows(report.ask(question)))])
     if not full:
         out.print("\nAdd --full for each report and every figure, or --html FILE for a page.")
     out.print(f"\n{DISCLAIMER}", style="dim")

@@ -52,9 +52,7 @@ class Recommender:
                 lines += [f"[{p.finding.id}] {' '.join(p.finding.text.split())}" for p in points]
         lines.append("Reply as {" + ", ".join(f'"{name}": ...' for name in form.model_fields) + "}")
         self.task = "\n".join(lines)
-        self.agent = Agent(
-            model, [], style, INSTRUCTIONS, 3, output=form, clock=company.as_of
-        )
+        self.agent = Agent(model, [], style, INSTRUCTIONS, 3, output=form, clock=company.as_of)
 
     def opinion(self, run: Run) -> Opinion:
         """Whatever the model chose, each case opens with the strongest finding on its side."""

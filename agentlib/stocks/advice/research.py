@@ -30,7 +30,7 @@ Choose the one tool that best answers an investor's question about a stock.
 {{tools}}
 
 Reply with JSON on one line: {CALLS}
-If the question names another company too, add the argument "compare_with": ["ITS TICKER"].
+To compare companies that the question names, add the argument "tickers": ["A", "B"].
 Later, if no line of the result has any bearing on the question, answer "{NONE}".""",
     "question": "Today is {today}. {question}",
     "next": '{question}\nChoose the most relevant lines, best first: {"answer": ["ID", ...]}',
@@ -89,7 +89,8 @@ class Researcher:
         gaps = [each for each in chosen if isinstance(each, Gap) and each is not nothing]
         if not points and not gaps:
             gaps = [each for each in found.values() if isinstance(each, Gap)] or [nothing]
-        needed = " ".join(each.text for each in gaps)
+        gaps += self.research.missing_companies
+        needed = " ".join(dict.fromkeys(each.text for each in gaps))
         return Opinion(self.company.ticker, "; ".join(map(str, run.sources)), points, needed)
 
 

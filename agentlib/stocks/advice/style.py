@@ -59,7 +59,9 @@ class Constrained(Style):
         schema = deepcopy(self.output.schema)
         if self.tools:
             if fetched := ids_in(m.content for m in messages if m.role == "user"):
-                schema["properties"]["answer"]["items"]["enum"] = [*fetched, NONE]
+                answer = schema["properties"]["answer"]
+                answer["items"]["enum"] = [*fetched, NONE]
+                answer["maxItems"] = min(answer["maxItems"], len(fetched))
             elif purpose == "act":
                 schema = _calls_schema(self.tools.values())
         return Request(tuple(messages), schema=schema)

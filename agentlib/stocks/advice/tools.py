@@ -5,7 +5,7 @@ too, so that the model can choose "this is not known" in place of something besi
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -21,7 +21,7 @@ from agentlib.stocks.opinion import Point
 from agentlib.tools import Tool, tool
 
 LookUp = Callable[[str], Evidence]
-MOST_COMPARED = 4
+MOST_COMPARED = 5
 
 # Each tool's description, and the findings or figures that it gives.
 SUBJECTS = {
@@ -29,7 +29,10 @@ SUBJECTS = {
         "Whether the stock is cheap or expensive, what its price assumes, and its size.",
         "pe implied book sales price size",
     ),
-    "dividend": ("The dividend: how much it pays, and whether it is safe.", "dividend payout dividend_trend"),
+    "dividend": (
+        "The dividend: how much it pays, and whether it is safe.",
+        "dividend payout dividend_trend",
+    ),
     "past_growth": (
         "How revenue and earnings have grown or shrunk so far.",
         "revenue growth quarter revenue_trend earnings earnings_trend",
@@ -40,7 +43,7 @@ SUBJECTS = {
     ),
     "debt": ("Debt, equity and share buybacks.", "debt debt_trend equity shares_trend"),
     "share_returns": (
-        "What the shares returned over the last months, year or five years, and against the market.",
+        "What the shares returned in the last months, year or five years, and against the market.",
         "recent return benchmark longterm trend",
     ),
     "share_risk": (
@@ -48,6 +51,8 @@ SUBJECTS = {
         "volatility drawdown beta",
     ),
 }
+# Here a name that is not found may be an index, and the findings compare with one already.
+AGAINST_THE_MARKET = ("share_returns", "share_risk")
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class Research:
     def __init__(self, company: Evidence, look_up: LookUp, question: str) -> None:
         self.company, self.look_up, self.question = company, look_up, question
         self.found: dict[str, Point | Gap] = {}
+        self.missing_companies: list[Gap] = []
 
     def tools(self) -> list[Tool]:
         first = [self.future, self.news, self.annual_report, self.crash, self.between_dates]
@@ -81,20 +87,20 @@ class Research:
         lines = [self._add(each) for each in passages.headlines(self.company)]
         return "\n".join([*lines, self._gap("news", "It would need news that is not here.")])
 
-    def annual_report(self, query: str) -> str:
+    def annual_report(self, keywords: str) -> str:
         """Search the company's own text on its business: what it does, what could go wrong, and
         why its results changed."""
         try:
-            found = passages.search(self.company, f"{self.question} {query[:500]}")
+            found = passages.search(self.company, f"{self.question} {keywords[:500]}")
         except Absent as reason:
             lines = [self._add(each) for each in passages.description(self.company)]
             needed = f"It would need the text of the annual report. {reason}"
             return "\n".join([*lines, self._gap("report", needed)])
         return "\n".join(self._add(each) for each in found)
 
-    def crash(self, year: int, compare_with: list[str] | None = None) -> str:
+    def crash(self, year: int, tickers: list[str] | None = None) -> str:
         """How the shares did in a past crash, crisis or bear market."""
-        companies, lines = self._companies(compare_with)
+        companies, lines = self._companies(tickers)
         try:
             if len(companies) > 1:
                 lines.append(self._compared(companies, crash_comparison(companies, year)))
@@ -104,9 +110,9 @@ class Research:
             lines.append(self._gap("prices", f"It would need daily prices for {year}. {reason}"))
         return "\n".join(lines)
 
-    def between_dates(self, start: date, end: date, compare_with: list[str] | None = None) -> str:
+    def between_dates(self, start: date, end: date, tickers: list[str] | None = None) -> str:
         """What the shares returned in a calendar year or period that the question names."""
-        companies, lines = self._companies(compare_with)
+        companies, lines = self._companies(tickers)
         for company in companies:
             try:
                 lines.append(self._finding(company, period_finding(company, start, end)))
@@ -115,9 +121,9 @@ class Research:
                 lines.append(self._gap(f"{company.ticker}_prices", needed))
         return "\n".join(lines)
 
-    def pros_and_cons(self, compare_with: list[str] | None = None) -> str:
+    def pros_and_cons(self, tickers: list[str] | None = None) -> str:
         """The strongest points for and against buying the stock."""
-        companies, lines = self._companies(compare_with)
+        companies, lines = self._companies(tickers)
         for company in companies:
             best = company.strongest("for")[:3] + company.strongest("against")[:3]
             lines += [self._finding(company, each, f"({each.side}) ") for each in best]
@@ -131,8 +137,10 @@ class Research:
     def _subject_tool(self, subject: str) -> Tool:
         description, names = SUBJECTS[subject]
 
-        def look(compare_with: list[str] | None = None) -> str:
-            companies, lines = self._companies(compare_with)
+        def look(tickers: list[str] | None = None) -> str:
+            companies, lines = self._companies(tickers)
+            if lines and len(companies) == 1 and subject not in AGAINST_THE_MARKET:
+                return "\n".join(lines)  # Half of a comparison is no answer.
             for name in names.split():
                 if len(companies) > 1 and (both := comparison(companies, name)):
                     lines.append(self._compared(companies, both))
@@ -152,6 +160,7 @@ class Research:
             except AgentError as error:
                 name = " ".join(name.split())[:40]
                 gap = Gap(f"It would need data on {name}. {error}")
+                self.missing_companies.append(gap)
                 lines.append(self._line(f"missing.{name}", gap, f"There is no data on {name}."))
         return list(companies.values()), lines
 
