@@ -6,38 +6,26 @@ import pytest
 
 from agentlib import get_model
 from agentlib.stocks.analysis.market import Market
-from agentlib.stocks.markets.records import Headline, History, Profile, Security
+from agentlib.stocks.markets.records import (
+    AnnualReport,
+    Filing,
+    Headline,
+    History,
+    Profile,
+    Security,
+)
 from agentlib.stocks.markets.source import Source
 from agentlib.stocks.markets.symbols import choose
-
-SOUND = {
-    "answer": [{"finding": "AAPL.book", "meaning": "It looks dear."}],
-    "case_for": [{"finding": "AAPL.cash", "meaning": "It makes plenty of cash."}],
-    "case_against": [{"finding": "AAPL.return", "meaning": "Owners lost money."}],
-    "weighing": "Strong cash flow is offset by a falling price.",
-    "verdict": "hold",
-    "would_change": "A lower price would make it a buy.",
-}
-
-
-@pytest.fixture
-def memo():
-    """A sound memo on the sample's AAPL as JSON, with any changes. A case is given as ids."""
-
-    def make(**changes):
-        for case in {"answer", "case_for", "case_against"} & set(changes):
-            changes[case] = [{"finding": name, "meaning": "It matters."} for name in changes[case]]
-        return json.dumps(SOUND | changes)
-
-    return make
 
 
 @pytest.fixture
 def script():
-    """A model that makes these calls, and then gives these replies."""
+    """A model that makes one call, and then gives these replies. A list is its choice of ids."""
 
-    def make(*replies, calls=('stock_summary(ticker="AAPL")',)):
-        return get_model("scripted", replies=[*(f"ACTION: {call}" for call in calls), *replies])
+    def make(name, *replies, **arguments):
+        call = json.dumps({"calls": [{"name": name, "arguments": arguments}]})
+        texts = [json.dumps({"answer": r}) if isinstance(r, list) else r for r in replies]
+        return get_model("scripted", replies=[call, *texts])
 
     return make
 
@@ -46,7 +34,7 @@ def script():
 def invented():
     """A market of one invented stock, ACME, which has risen steadily."""
 
-    def make(days=600, text="", name="Acme Anvils", currency="USD"):
+    def make(days=600, text="", name="Acme Anvils", currency="USD", sections=None):
         last = date(2025, 6, 30)
         backs = [n for n in range(days, -1, -1) if (last - timedelta(days=n)).weekday() < 5]
         security = Security(
@@ -58,6 +46,8 @@ def invented():
             ),
             headlines=[Headline(title=text, publisher=text, published=last)] if text else [],
             source="Invented",
+            annual_report=sections
+            and AnnualReport(filing=Filing(form="10-K", filed=date(2025, 2, 3)), sections=sections),
         )
 
         class One(Source):
