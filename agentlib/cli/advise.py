@@ -37,6 +37,7 @@ def advise(
 ) -> None:
     """Report on a stock: findings that Python works out, and an agent's answer from them."""
     from agentlib.cli import reports as printing
+    from agentlib.cli.snapshot import ask_for_sec_identity
     from agentlib.cli.terminal import console
     from agentlib.display.stocks import save_page
     from agentlib.display.stocks.watchlist import Watchlist, check_column
@@ -57,6 +58,8 @@ def advise(
         raise UsageError("--ask needs one ticker and a model, and cannot go with --json.")
     check_column(sort := sort.strip().lower())
     opened = open_market(market)
+    if not json:
+        ask_for_sec_identity(opened.name)
     for text in settle or []:
         if len(words := text.replace(",", " ").rsplit(maxsplit=2)) != 3:
             raise UsageError('Write --settle "NVDA 2024-06-10 10:1", or with real for 10:1.')

@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from itertools import pairwise
 
 from agentlib.documents import Documents
 from agentlib.stocks.advice.facts import neutral
@@ -14,7 +13,6 @@ from agentlib.stocks.opinion import Point
 MOST_HEADLINES, MOST_RISKS = 5, 8
 RISKS = "Risk Factors"
 SHORT_NAMES = {"Business": "business", RISKS: "risks"}  # For ids. The other one is "results".
-HEADING_LENGTHS = range(60, 400)  # Characters.
 
 
 def search(company: Evidence, query: str) -> list[Point]:
@@ -34,10 +32,8 @@ def search(company: Evidence, query: str) -> list[Point]:
 def risks(company: Evidence) -> list[Point]:
     """The first risks that the company lists, each as the sentence that heads it. Raises Absent."""
     report = _report(company)
-    paragraphs = [
-        " ".join(each.split()).strip("#* ") for each in report.sections.get(RISKS, "").split("\n\n")
-    ]
-    headings = [text for text, after in pairwise(paragraphs) if _is_heading(text, after)]
+    # Shorter headings, such as "Business Risks", are not sentences. They only group the risks.
+    headings = re.findall(r"^#+ (.{40,}\.)$", report.sections.get(RISKS, ""), re.MULTILINE)
     if not headings:
         raise Absent("No list of risks was found in the annual report.")
     return [
@@ -70,12 +66,7 @@ def _report(company: Evidence) -> AnnualReport:
         raise Absent(str(error)) from None
 
 
-def _is_heading(text: str, after: str) -> bool:
-    """A risk is headed by one whole sentence, above a longer paragraph."""
-    one_sentence = text[:1].isupper() and text.endswith(".") and not re.search(r"[a-z]\. ", text)
-    return one_sentence and len(text) in HEADING_LENGTHS and len(after) > len(text)
-
-
 def _from_report(company: Evidence, report: AnnualReport, title: str, id: str, text: str) -> Point:
+    text = text.replace(".: ", ". […] ", 1)  # The search puts a passage's heading in front of it.
     source = f"{company.name}, {report.filing}, {title}"
     return _quote(company, id, text, source, report.filing.filed)

@@ -61,7 +61,7 @@ def test_a_fault_is_sent_back_and_withheld_if_it_stays(fault):
 
 
 def test_the_risks_are_the_companys_own_headings():
-    text = f"Read this section. It lists our risks, in no order at all.\n\n{FLOOD}\n\n{DETAIL}"
+    text = f"## Business Risks\n\n## {FLOOD}\n\n{DETAIL}"
     filed = AnnualReport(
         filing=Filing(form="10-K", filed=date(2022, 10, 28)), sections={"Risk Factors": text}
     )
