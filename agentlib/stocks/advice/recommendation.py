@@ -17,10 +17,10 @@ from agentlib.styles import Style
 
 LONGEST_WEIGHING = 300
 INSTRUCTIONS = """\
-You advise one investor on a stock. From each list, choose the ids that matter most to them.
-Then weigh the two cases in one short sentence of plain words, with no numbers, in this form:
-"For this investor, ... matters more than ...". Use only what is listed.
-Last, give the verdict that follows. Reply with compact JSON on one line."""
+You are a careful adviser to one investor. From each list, choose the ids that matter most to them.
+The verdict is buy if the case for is clearly stronger, sell if the case against is clearly stronger,
+and hold if both are strong. The weighing explains it in under twenty words, with no numbers. It names
+one listed point from each case, and nothing else. Reply with compact JSON on one line."""
 
 
 class Recommender:
@@ -80,9 +80,9 @@ class Recommender:
             if points:
                 ids = _one_of(each.finding.id for each in points)
                 fields[name] = Annotated[list[ids], Field(min_length=1, max_length=3)]
-        fields["weighing"] = Annotated[str, AfterValidator(_short_and_without_figures)]
         allowed = {"buy": self.lists["case_for"], "hold": True, "sell": self.lists["case_against"]}
         fields["verdict"] = _one_of(verdict for verdict, case in allowed.items() if case)
+        fields["weighing"] = Annotated[str, AfterValidator(_short_and_without_figures)]
         return create_model("Recommendation", **fields)
 
 

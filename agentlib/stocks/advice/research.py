@@ -83,9 +83,10 @@ class Researcher:
         """The model's first choice decides whether there is an answer."""
         found, nothing = self.research.found, Gap(NOTHING_FITS)
         chosen = [found.get(id, nothing) for id in dict.fromkeys(run.output.answer)]
-        points = [each for each in chosen if isinstance(each, Point)]
-        if isinstance(chosen[0], Gap):
-            points = []
+        points: list[Point] = []
+        for each in chosen if isinstance(chosen[0], Point) else []:
+            if isinstance(each, Point) and each not in points:
+                points += self.research.for_every_company(each)
         gaps = [each for each in chosen if isinstance(each, Gap) and each is not nothing]
         if not points and not gaps:
             gaps = [each for each in found.values() if isinstance(each, Gap)] or [nothing]

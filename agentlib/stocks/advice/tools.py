@@ -68,12 +68,25 @@ class Research:
     def __init__(self, company: Evidence, look_up: LookUp, question: str) -> None:
         self.company, self.look_up, self.question = company, look_up, question
         self.found: dict[str, Point | Gap] = {}
+        self.companies = {company.ticker: company}
         self.missing_companies: list[Gap] = []
 
     def tools(self) -> list[Tool]:
         first = [self.future, self.news, self.annual_report, self.crash, self.between_dates]
         last = [self.pros_and_cons, self.something_else]
         return [*map(tool, first), *map(self._subject_tool, SUBJECTS), *map(tool, last)]
+
+    def for_every_company(self, point: Point) -> list[Point]:
+        """A point on one company, and the same point on each other one that was looked up."""
+        if point.quoted or point.compared_with:
+            return [point]
+        id, points = point.finding.id, []
+        for ticker, company in self.companies.items():
+            if isinstance(fetched := self.found.get(f"{ticker}.{id}"), Point):
+                points.append(fetched)
+            elif finding := fact(company, id):
+                points.append(Point(ticker, finding))
+        return points or [point]
 
     def future(self) -> str:
         """What a price or a figure will be in the future."""
@@ -162,6 +175,7 @@ class Research:
                 gap = Gap(f"It would need data on {name}. {error}")
                 self.missing_companies.append(gap)
                 lines.append(self._line(f"missing.{name}", gap, f"There is no data on {name}."))
+        self.companies |= companies
         return list(companies.values()), lines
 
     def _fact(self, company: Evidence, name: str) -> str:

@@ -140,3 +140,11 @@ def test_a_follow_up_is_shown_the_question_before_it(script):
     assert stored.validate_json(stored.dump_json(follow_up.opinion)) == follow_up.opinion
     with pytest.raises(UsageError, match="Type a question"):
         report.ask(" ")
+
+
+def test_a_point_on_one_company_brings_the_same_point_on_the_other(script):
+    model = script("past_growth", ["MSFT.revenue_trend", "AAPL.revenue_trend"], tickers=["MSFT"])
+    shown = opinion_view(ask(model)).text()
+    assert shown.count("AAPL: Revenue rose") == shown.count("MSFT: Revenue rose") == 1
+    model = script("past_growth", ["MSFT.revenue_trend"], tickers=["MSFT"])
+    assert [point.ticker for point in ask(model).opinion.answer] == ["AAPL", "MSFT"]
