@@ -1,5 +1,6 @@
 """What lesson 07 and docs/evaluation.md say about the recordings."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -131,6 +132,15 @@ def test_the_ablation_changes_answers_but_no_mark(older):
     assert [r.passed for r in without] == [r.passed for r in older.results if r.style == "native"]
     (manager,) = (result for result in without if "manager" in result.task.question)
     assert manager.passed and manager.run.answer == "The shop has no item called Shop Manager."
+
+
+def test_reacts_ablation_only_seems_to_gain_because_five_runs_are_left_out(newer):
+    smollm3 = get_model("replay", model="smollm3")
+    without = evaluate(smollm3, SAMPLE, styles=["react"], prompts={"failed": ""})
+    assert f"{without.scores['react'].rate:.0%}" == "93%"
+    before = [result.passed for result in newer.results if result.style == "react"]
+    pairs = Counter(zip(before, (result.passed for result in without.results), strict=True))
+    assert pairs == {(True, True): 14, (False, False): 1, (True, None): 4, (False, None): 1}
 
 
 @pytest.mark.parametrize(("style", "late", "passed"), [("react", 20, 12), ("two-phase", 32, 23)])
