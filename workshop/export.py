@@ -52,7 +52,7 @@ def export(
             f"Students' copies are made from {settings.NOTEBOOKS}. Choose a folder outside it."
         )
     pages, files = [], {}
-    for name, content in course_files():
+    for name, content in course_files().items():
         if name.endswith(".ipynb") and "/" not in name:
             pages.append(page(name, read_notebook(settings.NOTEBOOKS / name), solutions))
         elif not name.startswith(".") and (solutions or not name.startswith("solutions/")):

@@ -1,6 +1,5 @@
 """Copy the course into a learner's folder."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -10,39 +9,39 @@ from agentlib.errors import FileError, UsageError
 from agentlib.plumbing import settings
 
 
-def course_files(student: bool = False) -> Iterator[tuple[str, bytes]]:
+def course_files(student: bool = False) -> dict[str, bytes]:
     """The name and content of each file. Hidden files stay behind, since `.env` is one."""
-    if not any(settings.NOTEBOOKS.glob("*.ipynb")):
-        raise FileError(
-            f"The lessons are missing from {settings.NOTEBOOKS}. Install agentlib again."
-        )
-    projects = [found.parent for found in settings.NOTEBOOKS.glob("*/pytest.ini")]  # Lesson 08's.
-    for path in sorted(settings.NOTEBOOKS.rglob("*")):
-        if any(path.is_relative_to(project) for project in projects):
-            continue
-        name = path.relative_to(settings.NOTEBOOKS)
-        if path.is_dir() or any(part.startswith((".", "__pycache__")) for part in name.parts):
-            continue
-        if student and name.parts[0] == "solutions":
+    lessons = settings.NOTEBOOKS
+    if not any(lessons.glob("*.ipynb")):
+        raise FileError(f"The lessons are missing from {lessons}. Install agentlib again.")
+    left_out = [found.parent.name for found in lessons.glob("*/pytest.ini")]  # Learners' projects.
+    if student:
+        left_out.append("solutions")
+    files = {}
+    for path in sorted(lessons.rglob("*")):
+        name = path.relative_to(lessons)
+        hidden = any(part.startswith((".", "__pycache__")) for part in name.parts)
+        if path.is_dir() or hidden or name.parts[0] in left_out:
             continue
         clear = student and path.suffix == ".ipynb"
-        yield name.as_posix(), _without_outputs(path) if clear else path.read_bytes()
-    yield ".env.example", (settings.DATA.parent / ".env.example").read_bytes()
-    yield ".gitignore", b".env\n.ipynb_checkpoints/\n"
+        files[name.as_posix()] = _without_outputs(path) if clear else path.read_bytes()
+    files[".env.example"] = (settings.DATA.parent / ".env.example").read_bytes()
+    files[".gitignore"] = b".env\n.ipynb_checkpoints/\n"
+    return files
 
 
 def lay_out(folder: Path, student: bool = False) -> tuple[list[str], list[str]]:
+    """Add the course's files to `folder`, as `add_files` does."""
+    lessons = settings.NOTEBOOKS.resolve()
+    if folder.resolve().is_relative_to(lessons):
+        raise UsageError(f"The lessons are copied from {lessons}. Choose another folder.")
+    return add_files(folder, course_files(student))
+
+
+def add_files(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
     """Add what `folder` lacks. Return the names added, and those kept although they differ."""
-    if folder.resolve().is_relative_to(settings.NOTEBOOKS.resolve()):
-        raise UsageError(
-            f"The lessons are copied from {settings.NOTEBOOKS}. Choose another folder."
-        )
-    return add_files(folder, list(course_files(student)))
-
-
-def add_files(folder: Path, files: list[tuple[str, bytes]]) -> tuple[list[str], list[str]]:
     added, kept = [], []
-    for name, content in files:
+    for name, content in files.items():
         path = folder / name
         try:
             if not (path.exists() or path.is_symlink()):

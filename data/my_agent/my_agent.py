@@ -1,4 +1,7 @@
-"""An agent for a bakery. Swap the bakery for something of your own."""
+"""An agent for a bakery. To make it your own, follow the checklist in lesson 08.
+
+Keep the names QUESTION, TODAY and make_agent: the lesson and the tests use them.
+"""
 
 from datetime import date
 
