@@ -2,8 +2,9 @@ import socket
 
 from playwright.sync_api import expect
 
-from agentlib.display.stocks import save_page
-from agentlib.stocks import advise
+from agentlib.display.stocks import charts, save_page
+from agentlib.display.view import note
+from agentlib.stocks import advise, open_market
 
 
 def test_the_explorer_from_report_to_saved_page(lab):
@@ -15,19 +16,23 @@ def test_the_explorer_from_report_to_saved_page(lab):
 
     notebook.shows("Watchlist")
     notebook.shows("Apple Inc. (AAPL)")
-    notebook.shows("The model's memo")
+    notebook.shows("The recommendation")
     notebook.lacks("close / diluted earnings per share")
-    outputs.locator("summary", has_text="P/E is approximately 20.6").click()
+    outputs.locator("summary", has_text="P/E is approximately 20.6").filter(visible=True).click()
     notebook.shows("close / diluted earnings per share")
 
     notebook.button("How risky is it?").click()
-    notebook.shows("These are the model's words")
+    expect(notebook.button("How risky is it?")).to_be_disabled()
     outputs.get_by_label("Follow-up").fill("Do they sell pears?")
     outputs.get_by_label("Follow-up").press("Enter")
-    notebook.shows("no answer to this was recorded")
+    notebook.shows("nothing was recorded for this question")
 
     tab("Charts")
-    expect(outputs.get_by_role("img").filter(visible=True)).to_have_count(4)
+    expect(outputs.get_by_role("img").filter(visible=True)).to_have_count(3)
+    tab("Accounts")
+    notebook.lacks("10-K filed on 2022-10-28")
+    outputs.locator("summary").get_by_text("394.3", exact=True).click()
+    notebook.shows("10-K filed on 2022-10-28")
     tab("Comparison")
     notebook.shows("Side by side")
     tab("Portfolio")
@@ -35,7 +40,7 @@ def test_the_explorer_from_report_to_saved_page(lab):
     notebook.button("Reweigh").click()
     notebook.shows("to 2022-12-28 was -13.1%")
     tab("Steps")
-    notebook.shows('stock_summary(ticker="AAPL")')
+    notebook.shows("The agent's steps")
 
     outputs.get_by_label("Tickers").fill("NOPE")
     notebook.button("Analyse").click()
@@ -47,7 +52,7 @@ def test_the_explorer_from_report_to_saved_page(lab):
     outputs.get_by_label("As of").fill("2022-06-30")
     outputs.get_by_label("As of").press("Enter")
     notebook.shows("The Home Depot, Inc. (HD)")
-    notebook.shows("nothing was recorded for this report")
+    notebook.lacks("Do they sell pears?")
 
     notebook.button("Save as a page").click()
     notebook.shows("Saved HD-2022-06-30.html")
@@ -58,6 +63,14 @@ def test_the_explorer_from_report_to_saved_page(lab):
     notebook.shows("Run the cell")
     notebook.shows("The Home Depot, Inc. (HD)")
     notebook.lacks("Apple Inc. (AAPL)")
+
+    notebook.restart()
+    notebook.run_all()
+    expect(outputs.get_by_label("Tickers")).to_have_value("home depot")
+    outputs.get_by_label("Tickers").fill("AAPL")
+    outputs.get_by_label("As of").fill("")
+    notebook.button("Analyse").click()
+    notebook.shows("Do they sell pears?")
 
 
 def test_a_silent_yahoo_can_be_cancelled_and_enter_tries_again(lab):
@@ -110,3 +123,15 @@ def test_the_saved_page_sorts_and_fits_a_phone(lab, tmp_path):
         page.get_by_label("Contents").get_by_text("KO").click()
         page.get_by_label("KO", exact=True).get_by_text("Every finding").click()
         expect(page.locator("#report-3").get_by_role("heading", name="Every f")).to_be_in_viewport()
+
+
+def test_a_page_of_many_reports_is_short_until_one_is_opened(lab, tmp_path, monkeypatch):
+    monkeypatch.setattr(charts, "chart", lambda draw, alt, size: note(alt))  # Charts are slow.
+    sample = open_market("sample")
+    save_page([advise(each, sample, peers=[]) for each in sample.tickers()], tmp_path / "page.html")
+    with lab.browser.new_page(viewport={"width": 390, "height": 800}) as page:
+        page.goto((tmp_path / "page.html").as_uri())
+        size = page.locator("html").evaluate("all => [all.scrollWidth, all.scrollHeight]")
+        assert size[0] == 390 and size[1] < 8000
+        page.locator("summary", has_text="Walmart Inc. (WMT)").click()
+        expect(page.get_by_role("heading", name="Walmart Inc. (WMT)")).to_be_visible()

@@ -1,5 +1,6 @@
 """What the price assumes, with sliders for the two rates that the answer depends on."""
 
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -17,6 +18,7 @@ class Assumptions(View):
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.rates = {"discount_rate": dcf.DISCOUNT_RATE, "terminal_growth": dcf.TERMINAL_GROWTH}
+        self.on_move: Callable[[], object] = lambda: None
 
     def html(self) -> Markup:
         return panels_view([price_panel(self.evidence, **self.rates)]).html()
@@ -33,6 +35,7 @@ class Assumptions(View):
             def moved(change: Any) -> None:
                 self.rates[name] = round(change.new, 4)
                 panel.value = self.html()
+                self.on_move()
 
             control = w.FloatSlider(
                 self.rates[name], min=low, max=high, step=0.005, readout_format=".1%"
@@ -48,6 +51,6 @@ class Assumptions(View):
         return w.VBox([w.Box(sliders, layout={"flex_flow": "row wrap"}), panel])
 
 
-def assumptions_view(evidence: Evidence) -> View | None:
+def assumptions_view(evidence: Evidence) -> Assumptions | None:
     """None for a bank, a fund or a negative cash flow, where the report gives the reason."""
     return None if "implied_growth" in evidence.absent else Assumptions(evidence)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import date
 from functools import partial
-from math import ceil
 from textwrap import fill
 from typing import Any
 
@@ -18,18 +17,16 @@ from agentlib.stocks.analysis.evidence import Evidence
 from agentlib.stocks.compare import price_label, shared_closes
 from agentlib.stocks.wording import percent
 
-SIZE, NARROW = (9.0, 3.1), (4.0, 3.1)  # Inches. A narrow chart can be read on a phone.
+SIZE, NARROW = (9.0, 3.3), (4.0, 3.5)  # Inches. A narrow chart can be read on a phone.
 FEWEST_POINTS = 5
+TOO_FEW = "There are too few prices to draw."
 MOST_BARS = 30
 DASHES = ["-", (0, (5, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (9, 2))]
 
 
 def price_charts(evidence: Evidence, years: int = 1) -> list[Callable[..., View]]:
     """Each of these takes `narrow`, and draws a chart."""
-    kinds = [growth_chart, price_chart, drawdown_chart]
-    if len(_period(evidence, years)) < FEWEST_POINTS:
-        del kinds[1:]  # Each would say the same.
-    return [partial(kind, evidence, years) for kind in kinds]
+    return [partial(kind, evidence, years) for kind in (growth_chart, price_chart, drawdown_chart)]
 
 
 def record_charts(evidence: Evidence) -> list[Callable[..., View]]:
@@ -47,7 +44,7 @@ def growth_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> Vi
         if len(both) >= FEWEST_POINTS and not (cut and both.index[0] > prices.index[0]):
             lines = both.set_axis([evidence.ticker, name], axis="columns")
     if len(lines) < FEWEST_POINTS:
-        return _too_few()
+        return note(TOO_FEW)
     credit = _credit(evidence, evidence.prices_label)
     return returns_chart(lines / lines.iloc[0], credit, name, narrow)
 
@@ -59,7 +56,7 @@ def returns_chart(
     title = f"Return from {growth.index[0]:%Y-%m-%d} to {growth.index[-1]:%Y-%m-%d}"
     if len(growth.columns) > len(DASHES):
         return _ranking(growth.iloc[-1] - 1, title, credit, narrow)
-    ends = {name: f"{brief(name, 40)} {percent(growth[name].iloc[-1] - 1)}" for name in growth}
+    ends = {name: f"{brief(name, 24)} {percent(growth[name].iloc[-1] - 1)}" for name in growth}
 
     def draw(axes: Any) -> None:
         for (name, label), dashes in zip(ends.items(), DASHES, strict=False):
@@ -90,7 +87,7 @@ def _ranking(returns: "pd.Series[float]", title: str, credit: str, narrow: bool)
         axes.grid(False)
         axes.set_title(fill(title, 36) if narrow else title)
         _in_percent(axes.xaxis)
-        _finish(figure, axes, credit, narrow)
+        _finish(figure, credit, narrow)
 
     shows = "; ".join(f"{name} {percent(each)}" for name, each in returns.items())
     size = (NARROW if narrow else SIZE)[0], 1.3 + 0.22 * len(returns)
@@ -100,7 +97,7 @@ def _ranking(returns: "pd.Series[float]", title: str, credit: str, narrow: bool)
 def price_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> View:
     period, closes = _period(evidence, years), evidence.closes
     if len(period) < FEWEST_POINTS:
-        return _too_few()
+        return note(TOO_FEW)
 
     def draw(axes: Any) -> None:
         axes.plot(closes.loc[period.index[0] :], label=brief(evidence.ticker))
@@ -118,7 +115,7 @@ def price_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> Vie
 def drawdown_chart(evidence: Evidence, years: int = 1, narrow: bool = False) -> View:
     falls = series.drawdowns(_period(evidence, years))
     if len(falls) < FEWEST_POINTS:
-        return _too_few()
+        return note(TOO_FEW)
     worst = f"{brief(evidence.ticker)}, worst {percent(falls.min())}"
 
     def draw(axes: Any) -> None:
@@ -135,7 +132,7 @@ def accounts_chart(evidence: Evidence, narrow: bool = False) -> View:
     if not revenues:
         return note("There is no revenue on record, so there is no chart of revenue and margins.")
     scale, unit = scale_of(evidence)
-    source = evidence.figures["revenue"].source if "revenue" in evidence.figures else ""
+    source = "Its filings" if evidence.statements[-1].filings else evidence.source
 
     def draw(figure: Any) -> None:
         left, right = figure.subplots(*((2, 1) if narrow else (1, 2)), sharex=True)
@@ -146,9 +143,9 @@ def accounts_chart(evidence: Evidence, narrow: bool = False) -> View:
                 right.plot(pd.Series(trend.values), marker=marker, label=trend.label)
         right.axhline(0, color=COLOURS["plain"], linewidth=0.7)
         right.set_title("Margins, as a share of revenue")
-        right.tick_params(axis="x", labelrotation=45, labelsize=9)
+        right.tick_params(axis="x", labelsize=8.5)
         _in_percent(right.yaxis)
-        _finish(figure, right, _credit(evidence, source=source), narrow)
+        _finish(figure, f"{evidence.ticker} as of {evidence.as_of} · {source}", narrow)
 
     years = ", ".join(f"{end:%Y-%m}" for end in revenues)
     shows = f"Revenue and margins of {evidence.ticker}: {years}"
@@ -158,13 +155,14 @@ def accounts_chart(evidence: Evidence, narrow: bool = False) -> View:
 def dividends_chart(evidence: Evidence, narrow: bool = False) -> View:
     if not (paid := evidence.dividends):
         return note("There are no dividends on record.")
+    source = "Its filings" if paid[-1].filing else paid[-1].source
     title = "Dividends per share" + (f", in {paid[-1].currency}" if paid[-1].currency else "")
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
         _yearly_bars(axes, {each.end: each.per_share for each in paid}, "{:,.2f}")
         axes.set_title(title)
-        _finish(figure, axes, _credit(evidence), narrow)
+        _finish(figure, f"{evidence.ticker} as of {evidence.as_of} · {source}", narrow)
 
     shows = "; ".join(f"{each.end:%Y-%m} {each.per_share:,.2f}" for each in paid)
     return chart(draw, f"{title}: {shows}", NARROW if narrow else SIZE)
@@ -175,7 +173,7 @@ def _yearly_bars(axes: Any, amounts: dict[date, float], style: str) -> None:
     ends = list(amounts)
     bars = axes.bar(ends, list(amounts.values()), width=240)
     axes.bar_label(bars, fmt=style, padding=2, fontsize=8)
-    axes.set_xticks(ends, [f"{end:%Y-%m}" for end in ends], rotation=45, fontsize=9)
+    axes.set_xticks(ends, [end.strftime("%b\n%Y") for end in ends], fontsize=8.5)
     axes.margins(x=0.4 / len(ends), y=0.15)
 
 
@@ -183,13 +181,8 @@ def _period(evidence: Evidence, years: int) -> "pd.Series[float]":
     return shared_closes([evidence], years).iloc[:, 0]
 
 
-def _too_few() -> View:
-    return note("There are too few prices to draw.")
-
-
-def _credit(evidence: Evidence, basis: str = "", source: str = "") -> str:
-    about = [f"{evidence.ticker} as of {evidence.as_of}", evidence.source, source, basis]
-    return " · ".join(dict.fromkeys(filter(None, about)))
+def _credit(evidence: Evidence, basis: str) -> str:
+    return f"{evidence.ticker} as of {evidence.as_of} · {evidence.source} · {basis}"
 
 
 def _over_time(
@@ -206,26 +199,16 @@ def _over_time(
         axes.xaxis.set_major_locator(AutoDateLocator(minticks=fewest, maxticks=most))  # type: ignore[no-untyped-call]
         axes.xaxis.set_major_formatter(DateFormatter("%Y-%m" if last - first > 180 else "%Y-%m-%d"))  # type: ignore[no-untyped-call]
         axes.set_title(fill(title, 38) if narrow else title)
-        _finish(figure, axes, credit, narrow)
+        _finish(figure, credit, narrow)
 
     return chart(framed, f"{title}: {shows}", NARROW if narrow else SIZE)
 
 
-def _finish(figure: Any, axes: Any, credit: str, narrow: bool) -> None:
-    from matplotlib.transforms import ScaledTranslation
-
-    labels = axes.get_legend_handles_labels()[1]
-    if len(labels) > 4 or (narrow and labels):
-        # Under the axes, where it covers no line. The figure grows to hold it.
-        across = max(1, int(figure.get_figwidth() * 12) // (max(map(len, labels)) + 7))
-        figure.set_figheight(figure.get_figheight() + 0.2 * ceil(len(labels) / across))
-        below = ScaledTranslation(0, -0.25, figure.dpi_scale_trans)
-        place = {"bbox_to_anchor": (0.5, 0), "bbox_transform": axes.transAxes + below}
-        axes.legend(fontsize=9.5, ncols=across, loc="upper center", columnspacing=1, **place)
-    elif labels:
-        axes.legend(fontsize=9)
-    credit = fill(brief(credit, 150), 56 if narrow else 160)
-    figure.supxlabel(credit, x=0.005, ha="left", fontsize=9 if narrow else 8)
+def _finish(figure: Any, credit: str, narrow: bool) -> None:
+    """The credit goes above, and the legend below, where it covers no line."""
+    figure.suptitle(fill(brief(credit, 150), 56 if narrow else 160), x=0.005, ha="left", fontsize=9)
+    if figure.axes[-1].get_legend_handles_labels()[1]:
+        figure.legend(loc="outside lower center", fontsize=9, ncols=2 if narrow else 5)
 
 
 def _in_percent(axis: Any) -> None:

@@ -1,6 +1,5 @@
 """The stock explorer: a form, a watchlist, a tab for each view, and a box for questions."""
 
-from datetime import date
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -10,38 +9,31 @@ import ipywidgets as w
 import pandas as pd
 from markupsafe import Markup
 
+from agentlib.display import controls
 from agentlib.display.background import Job, Progress
 from agentlib.display.choices import Stack
-from agentlib.display.controls import (
-    as_widget,
-    button,
-    classed,
-    guarded,
-    on_enter,
-    panel,
-    problem,
-    row,
-    show,
-)
+from agentlib.display.controls import as_widget, button, classed, guarded, row, show
 from agentlib.display.html import brief
 from agentlib.display.outputs import changed
 from agentlib.display.runs import RunView
-from agentlib.display.stocks import charts, overview, views
+from agentlib.display.saved_work import SavedWork
+from agentlib.display.stocks import charts, overview, questions, views
 from agentlib.display.stocks.answers import answer_view
-from agentlib.display.stocks.assumptions import assumptions_view
+from agentlib.display.stocks.assumptions import Assumptions, assumptions_view
 from agentlib.display.stocks.form import Choices, Form, text_box
 from agentlib.display.stocks.page import save_page
 from agentlib.display.stocks.panels import record_panels
+from agentlib.display.stocks.session import NOT_ASKED, Session
 from agentlib.display.stocks.watchlist import Watchlist
 from agentlib.display.view import View, note
 from agentlib.errors import AgentError, UsageError
 from agentlib.models.base import Model
 from agentlib.stocks.advice.followup import SUGGESTED, FollowUp
 from agentlib.stocks.advice.report import Report
-from agentlib.stocks.advice.several import read_weights
+from agentlib.stocks.advice.several import LONG_LIST, read_weights
 from agentlib.stocks.analysis.market import Market, open_market
 from agentlib.stocks.compare import compare, doubts_within
-from agentlib.stocks.markets.jumps import Doubt
+from agentlib.stocks.markets import sec_identity
 from agentlib.stocks.portfolio import Portfolio, portfolio
 
 TABS = ["Report", "Charts", "Accounts", "Comparison", "Portfolio", "Steps"]
@@ -51,10 +43,7 @@ STALE = "These results are for the form as it was. Press Analyse to bring them u
 class Explorer(View):
     """`reports` holds the reports on the screen, and `metrics` their figures as a DataFrame."""
 
-    controls = (
-        "controls, charts and tabs. If its kernel is still running, the explorer's name in a new "
-        "cell brings it back as you left it"
-    )
+    controls = "controls, charts and tabs, as you left them"
 
     def __init__(
         self,
@@ -62,24 +51,37 @@ class Explorer(View):
         market: Market | str | Path = "sample",
         model: Model | None = None,
     ) -> None:
-        self.model, self.form = model, Form(tickers, open_market(market))
+        market = open_market(market)
+        self.work = SavedWork("explorer", tickers, market.name)
+        saved = self.work.load()
+        self.session, self.form = Session(market, model, saved), Form(tickers, market.name)
+        self.form.fill(saved.get("form", {}))
+        # The order of the watchlist and the report that is open, even while there are no reports.
+        self.place = saved.get("place", {"sort": "", "ascending": False, "ticker": ""})
         self.reports: list[Report] = []
         self.missed: list[str] = []
         self.chosen: Choices | None = None  # What the reports were made from.
-        self.asked: dict[tuple[str, str, date], list[FollowUp]] = {}
-        self.assumptions: dict[Report, View | None] = {}
-        self.message, self.reply, self.stale = w.HTML(), w.HTML(), w.HTML()
+        self.assumptions: dict[Report, Assumptions | None] = {}
+        self.message, self.reply, self.stale, self.identity = w.HTML(), w.HTML(), w.HTML(), w.VBox()
         self.analysing, self.answering = Job(self.message), Job(self.reply)
         analyse = button("Analyse", self._analyse, primary=True)
         save = button("Save as a page", guarded(self._save_page, self.message))
-        controls = row(*self.form.controls, row(analyse, save, self.analysing.status))
-        style = classed(w.HTML(overview.layout()), "al-hidden")
-        self.root = panel(
-            style, classed(controls, "al-choices"), self.message, self.stale, self._results()
+        form = row(*self.form.controls, row(analyse, save, self.analysing.status))
+        self.root = controls.panel(
+            classed(w.HTML(overview.layout()), "al-hidden"),
+            classed(form, "al-choices"),
+            self.identity,
+            self.message,
+            self.stale,
+            self._results(saved.get("weights", "")),
         )
-        self.form.connect(self._mark_stale, self._analyse)
+        self.form.connect(self._form_changed, self._analyse)
         self.form.period.observe(lambda _: self._redraw(), "value")
-        self._analyse(wait=True)
+        self.form.market.observe(lambda _: self._ask_identity(), "value")
+        self._ask_identity()
+        # Coming back to a list must not cost the time or money of its memos again.
+        asked_before = model and model.live and saved.get("model") == repr(model)
+        self._analyse(ask=not asked_before, wait=True)
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -110,118 +112,157 @@ class Explorer(View):
             return overview.watchlist_view(self.watchlist)
         return Stack([note(why, "problem") for why in self.missed])
 
-    def _results(self) -> Any:
+    def _results(self, weights: str) -> Any:
         self.doubts, self.table = w.VBox(), w.HTML()
         self.sort = w.Dropdown(options=[("As typed", "")], description="Sort by")
-        self.direction = w.Dropdown(options=[("Highest first", False), ("Lowest first", True)])
+        ways = [("Highest first", False), ("Lowest first", True)]
+        self.direction = w.Dropdown(options=ways, value=self.place["ascending"])
         save = button("Save as CSV", guarded(self._save_csv, self.message))
         self.showing = w.Dropdown(description="Report on")
         self.several = [row(self.sort, self.direction, save), self.showing]
         self.showing.observe(lambda _: self._redraw(), "value")
         for control in self.sort, self.direction:
-            control.observe(lambda _: self._refresh(), "value")
-        self.weights = text_box("Weights", hint="equal, or 60, 40", width="300px")
+            control.observe(lambda _: self._redraw("Comparison"), "value")
+        self.weights = text_box("Weights", weights, "equal, or 60, 40", "300px")
         reweigh = partial(self._redraw, "Portfolio")
         self.weights.observe(lambda _: reweigh(), "value")
         self.weigh = row(self.weights, button("Reweigh", reweigh))
         self.pages = [w.VBox() for _ in TABS]
-        self.tabs = w.Tab(self.pages)
-        for place, title in enumerate(TABS):
-            self.tabs.set_title(place, title)
+        self.tabs = classed(w.Tab(self.pages, titles=TABS), "st-tabs")
         self.tabs.observe(lambda _: self._refresh(), "selected_index")
+        self.consult = button("Ask the model about this stock", self._consult)
         self.ask = text_box("Follow-up", hint="Ask about this stock", width="520px")
-        on_enter(self.ask, self._follow_up)
+        controls.on_enter(self.ask, self._follow_up)
         self.suggested = [button(text, partial(self._follow_up, text)) for text in SUGGESTED]
         self.answers = w.HTML()
         box = row(row(self.ask, button("Ask", self._follow_up)), row(*self.suggested))
-        waiting = self.answering.status
-        self.asking = w.VBox([self.answers, self.reply, waiting, classed(box, "al-choices")])
+        waiting = [self.reply, self.answering.status]
+        self.asking = w.VBox([self.consult, self.answers, *waiting, classed(box, "al-choices")])
         self.results = w.VBox([self.doubts, self.several[0], self.table, self.showing, self.tabs])
         show(self.results, False)
         return self.results
 
-    def _analyse(self, choices: Choices | None = None, wait: bool = False) -> None:
+    def _analyse(
+        self, choices: Choices | None = None, ask: bool = True, wait: bool = False
+    ) -> None:
         choices = choices or self.form.read()
-        work = partial(self.form.analyse, choices, self.model)
-        self.analysing.start(work, partial(self._show, choices), wait)
+        work = partial(self.session.analyse, choices, ask)
+        self.analysing.start(work, lambda found: self._show(choices, *found), wait)
 
-    def _show(self, choices: Choices, found: tuple[list[Report], list[str]]) -> None:
+    def _show(self, choices: Choices, reports: list[Report], missed: list[str]) -> None:
         self.answering.cancel()
-        ticker, by = self._report.evidence.ticker if self.reports else "", self.sort.value
-        self.chosen, self.reports, self.reply.value = choices, [], ""  # Nothing is drawn meanwhile.
-        reports, self.missed = found
-        for report in reports:
-            about = choices.market, report.evidence.ticker, report.evidence.as_of
-            report.follow_ups = self.asked.setdefault(about, report.follow_ups)
-        self.assumptions = {report: assumptions_view(report.evidence) for report in reports}
+        self.reports = []  # So that nothing is drawn while the controls change.
+        self.chosen, self.missed, self.reply.value = choices, missed, ""
+        self.session.keep(choices.market, reports)
+        self.assumptions = {report: self._sliders(report) for report in reports}
         tickers, columns = [r.evidence.ticker for r in reports], Watchlist(reports).columns
+        ticker, sort = self.place["ticker"], self.place["sort"]
         self.showing.options = [(brief(report.title), i) for i, report in enumerate(reports)]
         self.showing.value = tickers.index(ticker) if ticker in tickers else 0
         self.sort.options = [("As typed", ""), *((text, name) for name, text in columns.items())]
-        self.sort.value = by if by in columns else ""
+        self.sort.value = sort if sort in columns else ""
         self.reports = reports
         for control in self.several:
             show(control, len(reports) > 1)
-        self._mark_stale()
-        self._redraw()
         show(self.results, True)
+        self._redraw()
+        self._form_changed()
 
-    def _mark_stale(self) -> None:
+    def _sliders(self, report: Report) -> Assumptions | None:
+        if sliders := assumptions_view(report.evidence):
+            sliders.rates = self.session.rates.setdefault(report.evidence.ticker, sliders.rates)
+            sliders.on_move = self._remember
+        return sliders
+
+    def _form_changed(self) -> None:
         stale = self.chosen not in (None, self.form.read())
         self.stale.value = note(STALE, "action", "Out of date").html() if stale else ""
-        (self.results.add_class if stale else self.results.remove_class)("st-stale")
+        if stale:
+            self.results.add_class("st-stale")
+        else:
+            self.results.remove_class("st-stale")
+        self._remember()
+
+    def _remember(self) -> None:
+        state = {"form": self.form.values, "place": self.place, "weights": self.weights.value}
+        state["model"] = repr(self.session.model)
+        try:
+            self.work.save(state | self.session.to_dict())
+        except AgentError as error:
+            self.message.value = controls.problem(error).html()
+
+    def _ask_identity(self) -> None:
+        def answered() -> None:
+            self.identity.children = []
+            if sec_identity.identity() and self.chosen and self.chosen.market == "yahoo":
+                self._analyse(self.chosen)
+
+        ask = sec_identity.should_ask(self.form.market.value)
+        self.identity.children = [questions.about_identity(answered)] if ask else []
 
     @property
     def _report(self) -> Report:
         return self.reports[self.showing.value or 0]
 
     def _redraw(self, *tabs: str) -> None:
+        """Draw these tabs again. With none named, draw everything."""
+        if not (self.reports and self.chosen):
+            return
         for tab in tabs or TABS:
             self.pages[TABS.index(tab)].children = []
         if not tabs:
-            doubts = doubts_within([r.evidence for r in self.reports], self.form.period.value)
-            self.doubts.children = [self._settling(doubt) for doubt in doubts]
+            evidences = [report.evidence for report in [self._report, *self.reports]]
+            self.doubts.children = questions.about_jumps(
+                self.session.market(self.chosen.market),
+                doubts_within(evidences, self.form.period.value),
+                max(each.as_of for each in evidences),
+                partial(self._analyse, self.chosen),
+            )
+        report = self._report
+        self.table.value = self._opening().html()
+        self.answers.value = Stack([answer_view(each) for each in report.follow_ups]).html()
+        answered = [each.question for each in report.follow_ups if each.answer]
+        for each in self.suggested:
+            each.disabled = each.description in answered
+        show(self.direction, self.sort.value)
+        show(self.consult, report.no_opinion in (NOT_ASKED, LONG_LIST))
+        self.place["sort"], self.place["ascending"] = self.sort.value, self.direction.value
+        self.place["ticker"] = report.evidence.ticker
+        self._remember()
+        changed(self.root)
         self._refresh()
 
     def _refresh(self) -> None:
         """Charts are slow, so a tab is drawn only when it is opened."""
-        if not self.reports:
-            return
-        self.table.value = self._opening().html()
-        show(self.direction, self.sort.value)
-        asked = self._report.follow_ups
-        self.answers.value = Stack([answer_view(each) for each in asked]).html()
-        for each in self.suggested:
-            each.disabled = any(a.question == each.description and a.answer for a in asked)
-        changed(self.root)
         tab = self.tabs.selected_index or 0
-        if self.pages[tab].children:
+        if self.pages[tab].children or not self.reports:
             return
         try:
             parts = [as_widget(view) for view in self._content(TABS[tab])]
         except Exception as error:
-            parts = [as_widget(problem(error))]
-        if TABS[tab] == "Report" and self.model:
+            parts = [as_widget(controls.problem(error))]
+        if TABS[tab] == "Report" and self.session.model:
             parts.insert(1, self.asking)
         if TABS[tab] == "Portfolio" and len(self.reports) > 1:
             parts.insert(0, self.weigh)
         self.pages[tab].children = parts
 
     def _content(self, tab: str) -> list[View]:
-        report, years = self._report, self.form.period.value
+        report, evidence, years = self._report, self._report.evidence, self.form.period.value
         if tab == "Report":
+            growth = overview.fitted(partial(charts.growth_chart, evidence, years))
             view = views.ReportView(report, assumptions=self.assumptions[report])
-            growth = overview.fitted(partial(charts.growth_chart, report.evidence, years))
             return view.parts([growth], more=False)
         if tab == "Charts":
-            return [overview.fitted(each) for each in charts.price_charts(report.evidence, years)]
+            return [overview.fitted(chart) for chart in charts.price_charts(evidence, years)]
         if tab == "Accounts":
-            if not (record := list(record_panels(report.evidence))):
+            if not (record := list(record_panels(evidence))):
                 return [note("There are no accounts or dividends on record.")]
-            pictures = map(overview.fitted, charts.record_charts(report.evidence))
-            return [views.panels_view(record), *pictures]
+            pictures = [overview.fitted(chart) for chart in charts.record_charts(evidence)]
+            return [*pictures, views.panels_view(record)]
         if tab == "Steps":
-            return [*views.steps_views(report), *(RunView(each.run) for each in report.follow_ups)]
+            asked = [RunView(each.run) for each in report.follow_ups if each.run]
+            return [*views.steps_views(report), *asked]
         if len(self.reports) == 1:
             return [note("Type two or more tickers, with commas between, and press Analyse.")]
         if tab == "Comparison":
@@ -238,20 +279,15 @@ class Explorer(View):
         except AgentError as error:
             return str(error)
 
-    def _settling(self, doubt: Doubt) -> Any:
-        ratio = text_box("or new shares for old", hint="3:2", width="220px")
+    def _consult(self) -> None:
+        report, choices = self._report, self.chosen
+        assert choices
 
-        def settle(was: str = "") -> None:
-            assert self.chosen
-            self.form.opened[self.chosen.market].settle(doubt.ticker, doubt.day, was or ratio.value)
-            self._analyse(self.chosen)
+        def done(consulted: Report) -> None:
+            reports = [consulted if each is report else each for each in self.reports]
+            self._show(choices, reports, self.missed)
 
-        settled = guarded(settle, self.message)
-        on_enter(ratio, settled)
-        real = button("It was a real move", partial(settled, "real"))
-        question = as_widget(note(doubt, "action", "Which was it?"))
-        answers = row(real, ratio, button("It was a split", settled))
-        return w.VBox([question, answers], layout={"margin": "0 0 12px"})
+        self.answering.start(partial(self.session.consulted, report), done)
 
     def _follow_up(self, suggestion: str = "") -> None:
         report, question = self._report, suggestion or self.ask.value
@@ -286,9 +322,13 @@ class Explorer(View):
             raise UsageError("There is no report to save. Press Analyse first.")
         names = "-".join("".join(filter(str.isalnum, r.evidence.ticker)) for r in self.reports[:4])
         stem = f"{names}-{self._report.evidence.as_of}"
-        paths = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.{kind}") for n in count(1))
-        return next(path for path in paths if not path.exists())
+        path, numbers = Path(f"{stem}.{kind}"), count(2)
+        while path.exists():
+            path = Path(f"{stem}-{next(numbers)}.{kind}")
+        return path
 
     def _saved(self, path: Path) -> None:
-        which = " It holds the results below, not what the form says now." * bool(self.stale.value)
-        self.message.value = note(f"Saved {path} beside this notebook.{which}", "answer").html()
+        text = f"Saved {path} beside this notebook."
+        if self.stale.value:
+            text += " It holds the results below, not what the form says now."
+        self.message.value = note(text, "answer").html()

@@ -5,14 +5,8 @@ from typing import Any, NamedTuple
 
 import ipywidgets as w
 
-from agentlib.display.background import Progress
 from agentlib.display.controls import on_enter, show
 from agentlib.display.html import brief
-from agentlib.errors import UsageError
-from agentlib.models.base import Model
-from agentlib.stocks.advice.report import Report
-from agentlib.stocks.advice.several import advise_each, read_tickers
-from agentlib.stocks.analysis.market import Market, open_market
 from agentlib.stocks.opinion import HORIZONS, QUESTION, RISKS
 
 PERIODS = {"1 year": 1, "2 years": 2, "5 years": 5, "10 years": 10}
@@ -37,12 +31,11 @@ class Choices(NamedTuple):
 
 
 class Form:
-    def __init__(self, tickers: str, market: Market) -> None:
-        self.opened = {market.name: market}  # Kept, as a market remembers what was settled.
+    def __init__(self, tickers: str, market: str) -> None:
         names = {"sample": "Sample", "yahoo": "Yahoo (live)", "": "A folder"}
-        names.setdefault(market.name, brief(market.name, 40))
+        names.setdefault(market, brief(market, 40))
         options = [(label, name) for name, label in names.items()]
-        self.market = w.Dropdown(options=options, value=market.name, description="Market")
+        self.market = w.Dropdown(options=options, value=market, description="Market")
         self.folder = text_box("Folder", hint="a snapshot, or your price CSVs", width="300px")
         show(self.folder, False)
         self.market.observe(lambda change: show(self.folder, change.new == ""), "value")
@@ -57,6 +50,14 @@ class Form:
         self.controls = [self.market, self.folder, self.tickers, self.period, self.as_of]
         self.controls += [self.peers, self.horizon, self.risk, self.question]
 
+    @property
+    def values(self) -> dict[str, Any]:
+        return {control.description: control.value for control in self.controls}
+
+    def fill(self, values: dict[str, Any]) -> None:
+        for control in self.controls:
+            control.value = values.get(control.description, control.value)
+
     def connect(self, changed: Callable[[], object], entered: Callable[[], object]) -> None:
         for control in self.controls:
             control.observe(lambda _: changed(), "value")
@@ -67,25 +68,3 @@ class Form:
         boxes = self.tickers, self.as_of, self.peers, self.horizon, self.risk, self.question
         market = self.market.value or self.folder.value
         return Choices(market.strip(), *(box.value.strip() for box in boxes))
-
-    def analyse(
-        self, choices: Choices, model: Model | None, progress: Progress
-    ) -> tuple[list[Report], list[str]]:
-        """A report for each ticker that has one, and a sentence for each that has not."""
-        if not choices.market:
-            raise UsageError("Type the path of a folder.")
-        if choices.market not in self.opened:
-            self.opened[choices.market] = open_market(choices.market)
-        market = self.opened[choices.market]
-        market.source.try_again()
-        return advise_each(
-            read_tickers(choices.tickers, market.tickers()),
-            market,
-            model,
-            question=choices.question,
-            horizon=choices.horizon,
-            risk=choices.risk,
-            as_of=choices.as_of or None,
-            peers=read_tickers(choices.peers, market.tickers()) or None,
-            progress=progress,
-        )

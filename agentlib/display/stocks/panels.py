@@ -1,6 +1,7 @@
 """A report's tables: what the price assumes, the peers, the accounts and the dividends."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 import pandas as pd
@@ -36,6 +37,9 @@ WORKED_OUT_FROM = {
     "operating_margin": ["operating_income", "revenue"],
     "profit_margin": ["net_income", "revenue"],
 }
+
+
+Cell = tuple[str, list[Filing | str]]  # A figure, and where it came from.
 
 
 class Panel(NamedTuple):
@@ -117,54 +121,38 @@ def _past_growth(evidence: Evidence) -> str:
 
 
 def accounts_panel(evidence: Evidence) -> Panel:
-    years = evidence.statements
     scale, unit = scale_of(evidence)
-    rows, sources = {}, []
+    rows = {}
     for name, label in LINES.items():
-        if name in WORKED_OUT_FROM:
-            known = evidence.trends[name].values if name in evidence.trends else {}
-            values = [known.get(year.end) for year in years]
-        else:
-            values = [getattr(year, name) for year in years]
-        if any(value is not None for value in values):
-            rows[label] = [_figure(name, value, scale) for value in values]
-            lines = WORKED_OUT_FROM.get(name, [name])
-            sources.append(
-                [
-                    [] if value is None else _sources(year, lines, evidence)
-                    for year, value in zip(years, values, strict=True)
-                ]
-            )
-    table = pd.DataFrame(rows, index=[f"{year.end:%Y-%m}" for year in years]).T
-    lead = f"In {unit}, for the fiscal year that ended in each month."
-    note = (
-        f"Shares are in {unit.split()[0]} too, but earnings per share are not. Free cash flow is "
-        "operating cash flow less capital spending. A dash is not on record."
+        cells = [_cell(evidence, year, name, scale) for year in evidence.statements]
+        if any(sources for _, sources in cells):
+            rows[label] = cells
+    lead = (
+        f"In {unit}, for the fiscal year that ended in each month. Shares are in "
+        f"{unit.split()[0]} too, but earnings per share are not. Free cash flow is operating cash "
+        "flow less capital spending."
     )
-    return _starred(Panel("Accounts", lead, table, (note,), sources=sources))
+    return _yearly("Accounts", lead, [year.end for year in evidence.statements], rows)
 
 
 def dividends_panel(evidence: Evidence) -> Panel:
     paid = evidence.dividends
-    amounts = [money(each.per_share, None) for each in paid]
-    table = pd.DataFrame([amounts], ["Per share"], [f"{each.end:%Y-%m}" for each in paid])
+    cells: list[Cell] = [(money(x.per_share, None), [x.filing or x.source]) for x in paid]
     currency = f", in {paid[-1].currency}" if paid[-1].currency else ""
     lead = f"What one share got in the year that ended in each month{currency}."
-    sources = [[each.filing or each.source] for each in paid]
-    return _starred(Panel("Dividends", lead, table, sources=[sources]))
+    return _yearly("Dividends", lead, [each.end for each in paid], {"Per share": cells})
 
 
-def _starred(panel: Panel) -> Panel:
-    """Marks the figures that a model copied, so that nobody has to open one to learn that."""
-    assert panel.table is not None and panel.sources is not None
-    stars = [["*" if TRANSCRIBED in str(cell) else "" for cell in row] for row in panel.sources]
-    if not any("*" in row for row in stars):
-        return panel
-    note = f"* This figure was {TRANSCRIBED}, and no person has checked it."
-    return panel._replace(
-        table=panel.table + pd.DataFrame(stars, panel.table.index, panel.table.columns),
-        notes=(*panel.notes, note),
-    )
+def _yearly(title: str, lead: str, ends: list[date], rows: dict[str, list[Cell]]) -> Panel:
+    """A figure that a model copied gets a star, so that nobody has to open it to learn that."""
+    figures = [
+        [f"{text}*" if TRANSCRIBED in str(sources) else text for text, sources in cells]
+        for cells in rows.values()
+    ]
+    table = pd.DataFrame(figures, list(rows), [f"{end:%b %Y}" for end in ends])
+    notes = (f"* This figure was {TRANSCRIBED}, and no person has checked it.",)
+    sources = [[sources for _, sources in cells] for cells in rows.values()]
+    return Panel(title, lead, table, notes if "*" in str(figures) else (), sources=sources)
 
 
 def scale_of(evidence: Evidence) -> tuple[float, str]:
@@ -175,21 +163,18 @@ def scale_of(evidence: Evidence) -> tuple[float, str]:
     return scale, f"{word} of {currency}" if currency else word
 
 
-def _figure(name: str, value: float | None, scale: float) -> str:
+def _cell(evidence: Evidence, year: Statement, name: str, scale: float) -> Cell:
+    if name in WORKED_OUT_FROM:
+        value = evidence.trends[name].values.get(year.end) if name in evidence.trends else None
+    else:
+        value = getattr(year, name)
     if value is None:
-        return "–"
-    if name.endswith("margin"):
-        return percent(value)
-    if name == "eps":
-        return f"{value:z,.2f}"
-    value /= scale
-    return f"{value:z,.{2 if abs(value) < 100 else 1}f}"
-
-
-def _sources(year: Statement, lines: list[str], evidence: Evidence) -> list[Filing | str]:
-    filings: list[Filing | str] = [year.filings[line] for line in lines if line in year.filings]
-    unnamed = f"{evidence.source}, which names no filing. The year ended on {year.end}"
-    return list(dict.fromkeys(filings)) or [unnamed]
+        return "–", []
+    shown = value if name == "eps" else value / scale
+    text = percent(value) if "margin" in name else f"{shown:z,.{2 if abs(shown) < 100 else 1}f}"
+    filings = [year.filings.get(line) for line in WORKED_OUT_FROM.get(name, [name])]
+    unnamed = f"{evidence.source}, which names no filing. The year ended on {year.end}."
+    return text, list(dict.fromkeys(filing or unnamed for filing in filings))
 
 
 def peers_panel(report: Report) -> Panel:

@@ -87,8 +87,8 @@ class Watchlist:
         for report in self.reports:
             ticker = report.evidence.ticker
             for note in report.notes:
-                around = re.split(rf"(?<!\S){re.escape(ticker)}(?=[ :])", note, maxsplit=1)
-                about.setdefault(tuple(around), []).append(ticker)
+                parts = re.split(rf"(?<!\S){re.escape(ticker)}(?=[ :])", note, maxsplit=1)
+                about.setdefault(tuple(parts), []).append(ticker)
         notes = []
         for around, tickers in about.items():
             note = some(tickers).join(around)

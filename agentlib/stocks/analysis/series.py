@@ -49,7 +49,7 @@ def window(prices: "pd.Series[float]", day: date, months: int) -> "pd.Series[flo
 
 def too_short(prices: "pd.Series[float]") -> Absent:
     if doubt := prices.attrs.get("doubt"):
-        return Absent(f"It would span a doubt. {doubt}")
+        return Absent(f"The period has a jump that is not settled. {doubt}")
     return Absent(f"The price history is too short: it begins on {first_day(prices)}.")
 
 

@@ -32,6 +32,8 @@ class BadCell(ValueError):
 
 def dates(column: Column) -> dict[int, date]:
     cells = pd.Series(column).str[:60]
+    if len(usual := _read_dates(cells, ["%Y-%m-%d"])) == len(column):
+        return usual
     if cells.str.fullmatch(r"\d{9,10}(\d{3}){0,3}(\.0*)?").all():
         return _unix_days(cells)
     parts = cells.map(_date_parts)

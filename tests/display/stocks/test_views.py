@@ -49,7 +49,7 @@ def test_charts_keep_to_what_is_known():
 def test_ten_years_of_accounts_and_dividends_open_to_their_filings(report):
     accounts, dividends = accounts_panel(report.evidence), dividends_panel(report.evidence)
     assert len(accounts.table.columns) == len(dividends.table.columns) == 10
-    latest = accounts.table["2022-09"]
+    latest = accounts.table["Sep 2022"]
     assert [*latest[["Revenue", "Free cash flow", "Earnings per share"]]] == [
         "394.3",
         "111.4",
