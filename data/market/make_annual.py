@@ -5,7 +5,6 @@ README.md says what the folder must hold, and where to get it.
 
 import csv
 import gzip
-import json
 import re
 import sys
 from collections import defaultdict
@@ -67,7 +66,7 @@ def in_millions(line, value):
 def apple(folder):
     """Apple's figures, from the SEC's own reply. Those that a later report repeats are left out."""
     with gzip.open(folder / "companyfacts" / "CIK0000320193.json.gz") as file:
-        statements = read_facts(json.load(file)).statements
+        statements = read_facts(file.read()).statements
     known = {}
     for year in statements:
         for line, filing in year.filings.items():

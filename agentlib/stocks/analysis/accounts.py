@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from statistics import median
 
 from agentlib.stocks.analysis.evidence import Figure
@@ -12,14 +13,173 @@ from agentlib.stocks.wording import change, percent, ratio
 # Two years after a year's end, newer accounts exist and the source has missed them.
 OLDEST = 730
 USUAL_YEARS = 5
-CASH_LINES = "operating_cash_flow", "capital_expenditure", "revenue"
+RATIOS = {
+    "gross_margin": ("gross_profit", "revenue"),
+    "operating_margin": ("operating_income", "revenue"),
+    "profit_margin": ("net_income", "revenue"),
+    "cash_margin": ("free_cash_flow", "revenue"),
+    "debt_to_equity": ("debt", "equity"),
+    "return_on_equity": ("net_income", "equity"),
+}
+# For a ratio, {money} is the amount that is divided.
+SENTENCES = {
+    "revenue": "Revenue was {money} in the year to {end}.",
+    "free_cash_flow": "Free cash flow was {money} in the year to {end}.",
+    "equity": "Equity was negative on {end}: {money}.",
+    "gross_margin": "Gross margin was {percent} in the year to {end}.",
+    "operating_margin": "Operating margin was {percent} in the year to {end}.",
+    "profit_margin": "Profit margin was {percent} in the year to {end}.",
+    "cash_margin": "Free cash flow was {money}, {percent} of revenue.",
+    "debt_to_equity": "Debt was {ratio} times equity on {end}.",
+    "return_on_equity": "Return on equity was {percent}.",
+}
+FORMULAS = {
+    "revenue": "as reported",
+    "free_cash_flow": "operating cash flow - capital expenditure",
+    "equity": "assets - liabilities",
+    "gross_margin": "gross profit / revenue",
+    "operating_margin": "operating income / revenue",
+    "profit_margin": "net income / revenue",
+    "cash_margin": "(operating cash flow - capital expenditure) / revenue",
+    "debt_to_equity": "total debt / equity",
+    "return_on_equity": "net income / equity at year end",
+}
+NOT_FOR_LENDERS = {"gross_margin", "operating_margin", "free_cash_flow", "cash_margin", "debt"}
+NOT_POSITIVE = {
+    "revenue": "There was no revenue, so a ratio to it means nothing.",
+    "equity": "Equity is not positive, so a ratio to it means nothing.",
+}
 _NOUNS = {"fund": "A fund", "crypto": "A cryptocurrency", "index": "An index", "other": "It"}
 _LENDERS = re.compile(r"Banks|Insurance(?! Brokers)|Capital Markets|Mortgage")
 
 
-def company(view: View) -> None:
-    if (kind := view.security.profile.kind) != "stock":
-        raise Absent(f"{_NOUNS[kind]} has no company accounts.")
+def line(year: Statement, name: str) -> float:
+    """A line of a statement, or free cash flow, or one of RATIOS."""
+    if name in RATIOS:
+        numerator, denominator = RATIOS[name]
+        return line(year, numerator) / positive(year, denominator)
+    if name == "free_cash_flow":
+        return line(year, "operating_cash_flow") - line(year, "capital_expenditure")
+    value: float | None = getattr(year, name)
+    if value is None:
+        raise Absent(f"The statements give no figure for {name.replace('_', ' ')}.")
+    return value
+
+
+def positive(year: Statement, name: str) -> float:
+    if (value := line(year, name)) <= 0:
+        raise Absent(NOT_POSITIVE[name])
+    return value
+
+
+def source(view: View, years: list[Statement], name: str) -> str:
+    """The filings that a line of these years is from, each once."""
+    unfiled = view.security.statement_source or view.security.source
+    found = [str(year.filings.get(each, unfiled)) for year in years for each in _made_from(name)]
+    return "; ".join(dict.fromkeys(found))
+
+
+def _made_from(name: str) -> list[str]:
+    if name in RATIOS:
+        numerator, denominator = RATIOS[name]
+        return [*_made_from(numerator), denominator]
+    return ["operating_cash_flow", "capital_expenditure"] if name == "free_cash_flow" else [name]
+
+
+def figure(view: View, name: str) -> Figure:
+    """One of the figures in SENTENCES, for the latest year."""
+    if name in NOT_FOR_LENDERS:
+        not_a_lender(view)
+    year = latest(view)
+    value = line(year, name)
+    if name in ("revenue", "free_cash_flow"):  # These are shown in the currency of the price.
+        same_currency(view)
+    money = view.reported(line(year, RATIOS[name][0]) if name in RATIOS else value)
+    words = {"money": money, "percent": percent(value), "ratio": ratio(value), "end": year.end}
+    text, filings = SENTENCES[name].format(**words), source(view, [year], name)
+    inputs = {each.replace("_", " "): view.reported(line(year, each)) for each in _made_from(name)}
+    return Figure(value, text, FORMULAS[name], inputs, year.end, source=filings)
+
+
+def growth(view: View, name: str) -> Figure:
+    year, label = latest(view), name.replace("_", " ").capitalize()
+    earlier = [each for each in view.statements if 350 <= (year.end - each.end).days <= 380]
+    if not earlier:
+        raise Absent("There is no statement for the year before.")
+    previous = earlier[-1]
+    now, before = line(year, name), line(previous, name)
+    if before <= 0 or now < 0:
+        raise Absent(f"{label} was not positive in both years, so a growth rate means nothing.")
+    value = now / before - 1
+    text = f"{label} {change(value)} in the year to {year.end}."
+    formula = f"{label.lower()} / the year before's - 1"
+    inputs = {f"year to {each.end}": view.reported(line(each, name)) for each in (year, previous)}
+    filings = source(view, [previous, year], name)
+    return Figure(value, text, formula, inputs, year.end, source=filings)
+
+
+def quarter_growth(view: View) -> Figure:
+    company(view)
+    value = view.quoted("quarter_growth")
+    text = f"Revenue {change(value)} in the latest quarter, against a year before."
+    formula = "the quarter's revenue / the same quarter's a year ago - 1"
+    return as_given(view.today, value, text, formula)
+
+
+def profit_margin(view: View) -> Figure:
+    company(view)
+    try:
+        return figure(view, "profit_margin")
+    except Absent:
+        if not (view.quote and (value := view.quote.profit_margin)):
+            raise
+        text = f"Profit margin was {percent(value)} over the last four quarters."
+        return as_given(view.quote, value, text, "net income / revenue, over four quarters")
+
+
+def debt_to_equity(view: View) -> Figure:
+    not_a_lender(view)
+    if not view.statements and view.quote and (value := view.quote.debt_to_equity):
+        text = f"Debt is {ratio(value)} times equity."
+        return as_given(view.quote, value, text, "total debt / equity, at the latest quarter's end")
+    return figure(view, "debt_to_equity")
+
+
+def negative_equity(view: View) -> Figure:
+    if (equity := figure(view, "equity")).value >= 0:
+        raise Absent("Equity is not negative.")
+    return replace(equity, caveat="Share buybacks can cause this, as well as losses.")
+
+
+def usual_cash_flow(view: View) -> Figure:
+    """The latest revenue at a usual year's cash margin, which one odd year cannot move far."""
+    not_a_lender(view)
+    same_currency(view)
+    last = latest(view)
+    years, margins, inputs = [], [], {}
+    for year in view.statements[-USUAL_YEARS:]:
+        with suppress(Absent):
+            margins.append(line(year, "cash_margin"))
+            years.append(year)
+            inputs[f"cash margin, year to {year.end}"] = percent(margins[-1])
+    if len(years) < 2:
+        line(last, "free_cash_flow")  # If a line is missing, that is the reason.
+        raise Absent("It needs the free cash flow of at least two years.")
+    revenue = positive(last, "revenue")
+    value = median(margins) * revenue
+    return Figure(
+        value,
+        f"Usual free cash flow is {view.reported(value)}.",
+        "the median of free cash flow / revenue, × the latest revenue",
+        inputs | {f"revenue, year to {last.end}": view.reported(revenue)},
+        last.end,
+        f"Usual free cash flow is the latest revenue at the median margin of {len(years)} years.",
+        source(view, years, "cash_margin"),
+    )
+
+
+def as_given(quote: Quote, value: float, text: str, formula: str) -> Figure:
+    return Figure(value, text, formula, {"as the source gives it": f"{value:.6g}"}, quote.day)
 
 
 def latest(view: View) -> Statement:
@@ -34,182 +194,9 @@ def latest(view: View) -> Statement:
     return year
 
 
-def quote(view: View) -> Quote:
-    if view.quote is None:
-        hidden = view.past and view.security.quote
-        raise Absent("It is not known for a past date." if hidden else "The source lacks it.")
-    return view.quote
-
-
-def line(year: Statement, name: str) -> float:
-    value: float | None = getattr(year, name)
-    if value is None:
-        raise Absent(f"The statements give no figure for {name.replace('_', ' ')}.")
-    return value
-
-
-def revenue(view: View) -> Figure:
-    value = line(year := latest(view), "revenue")
-    text = f"Revenue was {view.reported(value)} in the year to {year.end}."
-    same_currency(view)
-    return _figure(view, value, text, "as reported", "revenue")
-
-
-def revenue_growth(view: View) -> Figure:
-    return _growth(view, "revenue", "Revenue")
-
-
-def earnings_growth(view: View) -> Figure:
-    return _growth(view, "net_income", "Net income")
-
-
-def quarter_growth(view: View) -> Figure:
-    company(view)
-    value = (today := quote(view)).quarter_growth
-    if value is None:
-        raise Absent("The source lacks it.")
-    text = f"Revenue {change(value)} in the latest quarter, against a year before."
-    return quoted(today, value, text, "the quarter's revenue / the same quarter's a year ago - 1")
-
-
-def profit_margin(view: View) -> Figure:
-    try:
-        return _margin(view, "net_income", "Profit margin")
-    except Absent:
-        company(view)
-        if not (view.quote and (value := view.quote.profit_margin)):
-            raise
-        text = f"Profit margin was {percent(value)} over the last four quarters."
-        return quoted(view.quote, value, text, "net income / revenue, over four quarters")
-
-
-def gross_margin(view: View) -> Figure:
-    not_a_lender(view)
-    return _margin(view, "gross_profit", "Gross margin")
-
-
-def operating_margin(view: View) -> Figure:
-    not_a_lender(view)
-    return _margin(view, "operating_income", "Operating margin")
-
-
-def free_cash_flow(view: View) -> Figure:
-    figure = _free_cash_flow(view)
-    same_currency(view)
-    return figure
-
-
-def cash_margin(view: View) -> Figure:
-    cash = _free_cash_flow(view).value
-    value = cash / sales(latest(view))
-    text = f"Free cash flow was {view.reported(cash)}, {percent(value)} of revenue."
-    formula = "(operating cash flow - capital expenditure) / revenue"
-    return _figure(view, value, text, formula, *CASH_LINES)
-
-
-def usual_cash_flow(view: View) -> Figure:
-    """The latest revenue at a usual year's cash margin, which one odd year cannot move far."""
-    not_a_lender(view)
-    same_currency(view)
-    last = latest(view)
-    years, margins = [], []
-    for year in view.statements[-USUAL_YEARS:]:
-        with suppress(Absent):
-            margins.append(cash_after_investment(year) / sales(year))
-            years.append(year)
-    if len(years) < 2:
-        cash_after_investment(last)  # If a line is missing, that is the reason.
-        raise Absent("It needs the free cash flow of at least two years.")
-    value = median(margins) * sales(last)
-    inputs = {
-        f"cash margin, year to {year.end}": percent(margin)
-        for year, margin in zip(years, margins, strict=True)
-    }
-    return Figure(
-        value,
-        f"Usual free cash flow is {view.reported(value)}.",
-        "the median of free cash flow / revenue, × the latest revenue",
-        inputs | {f"revenue, year to {last.end}": view.reported(sales(last))},
-        last.end,
-        f"Usual free cash flow is the latest revenue at the median margin of {len(years)} years.",
-        source(view, years, *CASH_LINES),
-    )
-
-
-def debt_to_equity(view: View) -> Figure:
-    not_a_lender(view)
-    if not view.statements and view.quote and (value := view.quote.debt_to_equity):
-        text = f"Debt is {ratio(value)} times equity."
-        return quoted(view.quote, value, text, "total debt / equity, at the latest quarter's end")
-    value = line(year := latest(view), "debt") / equity(year)
-    text = f"Debt was {ratio(value)} times equity on {year.end}."
-    return _figure(view, value, text, "total debt / equity", "debt", "equity")
-
-
-def return_on_equity(view: View) -> Figure:
-    value = line(year := latest(view), "net_income") / equity(year)
-    text = f"Return on equity was {percent(value)}."
-    return _figure(view, value, text, "net income / equity at year end", "net_income", "equity")
-
-
-def equity(year: Statement) -> float:
-    if (value := line(year, "equity")) <= 0:
-        raise Absent("Equity is not positive, so a ratio to it means nothing.")
-    return value
-
-
-def negative_equity(view: View) -> Figure:
-    if (value := line(year := latest(view), "equity")) >= 0:
-        raise Absent("Equity is not negative.")
-    text = f"Equity was negative on {year.end}: {view.reported(value)}."
-    caveat = "Share buybacks can cause this, as well as losses."
-    return _figure(view, value, text, "assets - liabilities", "equity", caveat=caveat)
-
-
-def cash_after_investment(year: Statement) -> float:
-    return line(year, "operating_cash_flow") - line(year, "capital_expenditure")
-
-
-def _free_cash_flow(view: View) -> Figure:
-    not_a_lender(view)
-    value = cash_after_investment(year := latest(view))
-    text = f"Free cash flow was {view.reported(value)} in the year to {year.end}."
-    formula = "operating cash flow - capital expenditure"
-    return _figure(view, value, text, formula, "operating_cash_flow", "capital_expenditure")
-
-
-def _growth(view: View, name: str, label: str) -> Figure:
-    year = latest(view)
-    earlier = [each for each in view.statements if 350 <= (year.end - each.end).days <= 380]
-    if not earlier:
-        raise Absent("There is no statement for the year before.")
-    now, before = line(year, name), line(earlier[-1], name)
-    if before <= 0 or now < 0:
-        raise Absent(f"{label} was not positive in both years, so a growth rate means nothing.")
-    value = now / before - 1
-    return Figure(
-        value,
-        f"{label} {change(value)} in the year to {year.end}.",
-        f"{label.lower()} / the year before's - 1",
-        {
-            f"year to {year.end}": view.reported(now),
-            f"year to {earlier[-1].end}": view.reported(before),
-        },
-        year.end,
-        source=source(view, [earlier[-1], year], name),
-    )
-
-
-def _margin(view: View, name: str, label: str) -> Figure:
-    value = line(year := latest(view), name) / sales(year)
-    text = f"{label} was {percent(value)} in the year to {year.end}."
-    return _figure(view, value, text, f"{name.replace('_', ' ')} / revenue", name, "revenue")
-
-
-def sales(year: Statement) -> float:
-    if (value := line(year, "revenue")) <= 0:
-        raise Absent("There was no revenue, so a ratio to it means nothing.")
-    return value
+def company(view: View) -> None:
+    if (kind := view.security.profile.kind) != "stock":
+        raise Absent(f"{_NOUNS[kind]} has no company accounts.")
 
 
 def not_a_lender(view: View) -> None:
@@ -233,22 +220,3 @@ def same_currency(view: View) -> None:
         raise Absent(
             f"The accounts are in {profile.statement_currency} and the price in {profile.currency}."
         )
-
-
-def _figure(
-    view: View, value: float, text: str, formula: str, *lines: str, caveat: str = ""
-) -> Figure:
-    year = latest(view)
-    inputs = {name.replace("_", " "): view.reported(line(year, name)) for name in lines}
-    return Figure(value, text, formula, inputs, year.end, caveat, source(view, [year], *lines))
-
-
-def source(view: View, years: list[Statement], *lines: str) -> str:
-    """The filings that these lines of these years are from, each once."""
-    unfiled = view.security.statement_source or view.security.source
-    found = [str(year.filings.get(name, unfiled)) for year in years for name in lines]
-    return "; ".join(dict.fromkeys(found))
-
-
-def quoted(today: Quote, value: float, text: str, formula: str) -> Figure:
-    return Figure(value, text, formula, {"as the source gives it": f"{value:.6g}"}, today.day)

@@ -5,6 +5,7 @@ count the shares of the day on which it was filed.
 """
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from itertools import pairwise
@@ -18,6 +19,15 @@ MOST_YEARS = 10
 PER_SHARE = {"eps": -1, "dividends_per_share": -1, "shares": 1}
 
 
+@dataclass
+class Split:
+    """The first days on which prices, and filings, count the new shares."""
+
+    ratio: float
+    in_prices: date
+    in_filings: date
+
+
 def known_on(
     day: date, filed: list[Statement], history: History | None, price_day: date
 ) -> list[Statement]:
@@ -27,41 +37,44 @@ def known_on(
         if statement.known_from <= day:
             versions[statement.end].append(statement)
     splits = _splits(list(versions.values()), history)
-    splits = {when: ratio for when, ratio in splits.items() if when <= price_day}
-    return [_merged(versions[end], splits) for end in sorted(versions)[-MOST_YEARS:]]
+    return [_merged(versions[end], splits, price_day) for end in sorted(versions)[-MOST_YEARS:]]
 
 
-def _merged(versions: list[Statement], splits: dict[date, float]) -> Statement:
+def _merged(versions: list[Statement], splits: list[Split], price_day: date) -> Statement:
     """Each line as the newest filing gives it."""
     lines: dict[str, Any] = {}
     filings = {}
+    in_price = prod(split.ratio for split in splits if split.in_prices <= price_day)
     for version in versions:
         for name, filing in version.filings.items():
             lines[name], filings[name] = getattr(version, name), filing
-            ratio = prod(ratio for when, ratio in splits.items() if when > filing.filed)
+            ratio = in_price / prod(s.ratio for s in splits if s.in_filings <= filing.filed)
             if name in PER_SHARE and ratio != 1:
                 adjusted = f"filed as {lines[name]:,.12g}, and adjusted for later splits"
                 note = f"{filing.note}, {adjusted}" if filing.note else adjusted
-                filings[name] = filing.model_copy(update={"note": note})
+                filings[name] = filing.replace(note=note)
                 lines[name] *= ratio ** PER_SHARE[name]
-    return versions[0].model_copy(update=lines | {"filings": filings})
+    return versions[0].replace(**lines, filings=filings)
 
 
-def _splits(years: list[list[Statement]], history: History | None) -> dict[date, float]:
+def _splits(years: list[list[Statement]], history: History | None) -> list[Split]:
     """The splits that the prices list, and any others that the filings show by restating a year."""
     listed = dict(history.splits or {}) if history else {}
     if not all(is_domestic(versions[-1]) for versions in years):
         listed = {}  # The prices may be those of a depositary receipt, which has its own splits.
     # Yahoo also lists a spin-off as a split, with an odd ratio such as 1.048.
-    splits = {when: ratio for when, ratio in listed.items() if _round_ratio(ratio, 0.0002)}
+    splits = [Split(ratio, day, day) for day, ratio in listed.items() if _round_ratio(ratio, 2e-4)]
     for versions in years:
         for old, new in pairwise(each for each in versions if each.shares and each.eps):
-            ratio = _restated_by(old, new)
-            if ratio and not any(old.known_from < when <= new.known_from for when in splits):
-                for when in list(splits):  # A report may allow for a split that is weeks away.
-                    if 0 < (when - new.known_from).days <= 60 and isclose(splits[when], ratio):
-                        del splits[when]
-                splits[new.known_from] = ratio
+            ratio, filed = _restated_by(old, new), new.known_from
+            if ratio is None or any(old.known_from < s.in_filings <= filed for s in splits):
+                continue
+            for split in splits:  # A report may allow for a split that is weeks away.
+                if 0 < (split.in_prices - filed).days <= 60 and isclose(split.ratio, ratio):
+                    split.in_filings = filed
+                    break
+            else:
+                splits.append(Split(ratio, filed, filed))
     return splits
 
 

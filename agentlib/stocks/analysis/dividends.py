@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from agentlib.stocks.analysis.as_filed import MOST_YEARS
+from agentlib.stocks.analysis.as_filed import MOST_YEARS, is_domestic
 from agentlib.stocks.analysis.evidence import Dividend
 from agentlib.stocks.analysis.view import View
 
@@ -10,6 +10,8 @@ from agentlib.stocks.analysis.view import View
 def dividends(view: View) -> list[Dividend]:
     """From the filings, unless the price history lists more years of them."""
     filed, listed = _filed(view), _listed(view)
+    if listed and not all(is_domestic(year) for year in view.statements):
+        return listed  # The price may be that of a receipt for several of the filings' shares.
     return filed if len(filed) >= len(listed) else listed
 
 

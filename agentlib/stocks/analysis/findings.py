@@ -4,7 +4,7 @@ They are rules of thumb, the same for every industry. docs/metrics.md lists them
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agentlib.stocks.analysis import accounts, trends, valuation
 from agentlib.stocks.analysis.evidence import Figure, Finding, Group, Side, Topic
@@ -118,38 +118,37 @@ def find(view: View, figures: dict[str, Figure]) -> list[Finding]:
     findings = []
     for name, rule in RULES.items():
         if rule.metric in figures and rule.only_without not in figures:
-            topic = METRICS[rule.metric].topic
-            judged = _judge(view, name, figures)
-            findings.append(_finding(view, name, figures[rule.metric], topic, rule, *judged))
+            finding = _finding(view, name, rule, figures[rule.metric], METRICS[rule.metric].topic)
+            findings.append(_qualified(view, finding, figures))
     for name, rule in TREND_RULES.items():
         with suppress(Absent):
             figure = trends.figure(view, rule.metric)
-            side, strength = rule.judge(figure.value)
-            findings.append(_finding(view, name, figure, "financials", rule, side, strength))
+            findings.append(_finding(view, name, rule, figure, "financials"))
     for name, (work_out, strength) in WARNINGS.items():
         with suppress(Absent):
-            figure = work_out(view)
-            findings.append(_finding(view, name, figure, "financials", None, "against", strength))
+            fact = _finding(view, name, Rule(name, "quality"), work_out(view), "financials")
+            findings.append(replace(fact, side="against", strength=strength, rule=ALWAYS_AGAINST))
     return findings
 
 
-def _judge(view: View, name: str, figures: dict[str, Figure]) -> tuple[Side, float, str]:
-    """A rule's side and strength, and a caveat where there is more to know."""
-    rule = RULES[name]
-    value = figures[rule.metric].value
-    side, strength = rule.judge(value)
+def _qualified(view: View, finding: Finding, figures: dict[str, Figure]) -> Finding:
+    """The finding with a caveat, and perhaps without its side, where there is more to know."""
+    name, side, rule = finding.id, finding.side, RULES[finding.id]
+    value, caveat = figures[rule.metric].value, ""
     if rule.ceiling and value > rule.ceiling:
-        return side, strength, _TOO_HIGH[name]
-    if name == "analysts" and (accounts.quote(view).analysts or 0) < FEWEST_ANALYSTS:
-        return "neutral", 0.0, f"With fewer than {FEWEST_ANALYSTS} analysts it counts as neutral."
-    if name == "pe" and (forward := figures.get("forward_pe")):
-        return side, strength, f"On expected earnings it is {show('pe', forward.value)}."
-    if name == "benchmark" and side != "neutral" and _dividends_widen(view, side):
+        caveat = _TOO_HIGH[name]
+    elif name == "pe" and "forward_pe" in figures:
+        caveat = f"On expected earnings it is {show('pe', figures['forward_pe'].value)}."
+    elif name == "analysts" and view.quoted("analysts") < FEWEST_ANALYSTS:
+        side = "neutral"
+        caveat = f"With fewer than {FEWEST_ANALYSTS} analysts it counts as neutral."
+    elif name == "benchmark" and side != "neutral" and _dividends_widen(view, side):
         own = figures["dividend_yield"].value if "dividend_yield" in figures else 0
         allowance = max(own, USUAL_YIELD)
         if rule.judge(value - allowance if side == "for" else value + allowance)[0] != side:
-            return "neutral", 0.0, "Allowing for dividends, the gap is too small to take a side."
-    return side, strength, ""
+            side, caveat = "neutral", "Allowing for dividends, the gap is too small to take a side."
+    strength = 0.0 if side == "neutral" else finding.strength
+    return replace(finding, side=side, strength=strength, caveat=sentences(finding.caveat, caveat))
 
 
 def _dividends_widen(view: View, side: Side) -> bool:
@@ -159,27 +158,19 @@ def _dividends_widen(view: View, side: Side) -> bool:
     return not view.with_dividends and view.security.profile.kind in ("stock", "fund")
 
 
-def _finding(
-    view: View,
-    name: str,
-    figure: Figure,
-    topic: Topic,
-    rule: Rule | None,
-    side: Side,
-    strength: float,
-    caveat: str = "",
-) -> Finding:
+def _finding(view: View, name: str, rule: Rule, figure: Figure, topic: Topic) -> Finding:
+    side, strength = rule.judge(figure.value)
     return Finding(
         id=name,
         text=figure.text,
         side=side,
         topic=topic,
         strength=strength,
-        caveat=sentences(figure.caveat, caveat),
-        rule=str(rule or ALWAYS_AGAINST),
+        caveat=figure.caveat,
+        rule=str(rule),
         formula=figure.formula,
         inputs=figure.inputs,
         source=figure.source or view.security.source,
         date=figure.date,
-        group=rule.group if rule else "quality",
+        group=rule.group,
     )

@@ -66,7 +66,7 @@ def _statements(seen: View) -> list[Statement]:
         return seen.statements
     # Per-share lines may have been restated for a split that had not yet happened.
     unknown = dict.fromkeys(("eps", "shares", "dividends_per_share"))
-    return [year.model_copy(update=unknown) for year in seen.statements]
+    return [year.replace(**unknown) for year in seen.statements]
 
 
 def _notes(seen: View, as_of: date | None) -> list[str]:

@@ -38,8 +38,7 @@ class Market:
         security, doubts = corrected(security, self.settled.get(security.ticker, {}), day)
         if benchmark:
             index, more = corrected(benchmark, self.settled.get(benchmark.ticker, {}), day)
-            notes = security.notes + index.notes[len(benchmark.notes) :]
-            security = security.model_copy(update={"notes": notes})
+            security = security.with_notes(*index.notes[len(benchmark.notes) :])
             benchmark, doubts = index, doubts + more
         return gather(security, benchmark, day, self.sample, doubts, self.source.annual_report)
 

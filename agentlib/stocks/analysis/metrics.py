@@ -14,10 +14,12 @@ from agentlib.stocks.wording import money, percent, ratio
 
 @dataclass(frozen=True)
 class Metric:
+    """With no `work_out`, it is the figure of the same name in `accounts.SENTENCES`."""
+
     label: str
     topic: Topic
     unit: Literal["money", "rate", "ratio"]
-    work_out: Callable[[View], Figure]
+    work_out: Callable[[View], Figure] | None = None
 
 
 def _return(label: str, months: int) -> Metric:
@@ -26,6 +28,10 @@ def _return(label: str, months: int) -> Metric:
 
 def _average(days: int) -> Metric:
     return Metric(f"{days}-day average", "returns", "money", partial(prices.average, days=days))
+
+
+def _growth(label: str, line: str) -> Metric:
+    return Metric(label, "financials", "rate", partial(accounts.growth, name=line))
 
 
 METRICS = {
@@ -55,19 +61,19 @@ METRICS = {
     "volatility_1y": Metric("Volatility, 1 year", "risk", "rate", prices.volatility),
     "max_drawdown_1y": Metric("Worst drawdown, 1 year", "risk", "rate", prices.max_drawdown),
     "beta_1y": Metric("Beta, 1 year", "risk", "ratio", prices.beta),
-    "revenue": Metric("Revenue", "financials", "money", accounts.revenue),
-    "revenue_growth": Metric("Revenue growth", "financials", "rate", accounts.revenue_growth),
+    "revenue": Metric("Revenue", "financials", "money"),
+    "revenue_growth": _growth("Revenue growth", "revenue"),
     "quarter_growth": Metric(
         "Latest quarter's growth", "financials", "rate", accounts.quarter_growth
     ),
-    "earnings_growth": Metric("Net income growth", "financials", "rate", accounts.earnings_growth),
-    "gross_margin": Metric("Gross margin", "financials", "rate", accounts.gross_margin),
-    "operating_margin": Metric("Operating margin", "financials", "rate", accounts.operating_margin),
+    "earnings_growth": _growth("Net income growth", "net_income"),
+    "gross_margin": Metric("Gross margin", "financials", "rate"),
+    "operating_margin": Metric("Operating margin", "financials", "rate"),
     "profit_margin": Metric("Profit margin", "financials", "rate", accounts.profit_margin),
-    "free_cash_flow": Metric("Free cash flow", "financials", "money", accounts.free_cash_flow),
-    "cash_margin": Metric("Free cash flow margin", "financials", "rate", accounts.cash_margin),
+    "free_cash_flow": Metric("Free cash flow", "financials", "money"),
+    "cash_margin": Metric("Free cash flow margin", "financials", "rate"),
     "debt_to_equity": Metric("Debt to equity", "financials", "ratio", accounts.debt_to_equity),
-    "return_on_equity": Metric("Return on equity", "financials", "rate", accounts.return_on_equity),
+    "return_on_equity": Metric("Return on equity", "financials", "rate"),
 }
 
 
@@ -76,7 +82,7 @@ def measure(view: View) -> tuple[dict[str, Figure], dict[str, str]]:
     figures, absent = {}, {}
     for name, metric in METRICS.items():
         try:
-            figure = metric.work_out(view)
+            figure = metric.work_out(view) if metric.work_out else accounts.figure(view, name)
             if not isfinite(figure.value):
                 raise Absent("The source's figures give no finite result.")
             figures[name] = replace(figure, source=figure.source or view.security.source)

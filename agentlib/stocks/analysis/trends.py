@@ -1,55 +1,33 @@
 """How the accounts have changed over all the years that the source has."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 
 from agentlib.stocks.analysis import accounts
-from agentlib.stocks.analysis.accounts import line
 from agentlib.stocks.analysis.as_filed import PER_SHARE
 from agentlib.stocks.analysis.evidence import Figure, Trend
 from agentlib.stocks.analysis.valuation import near
 from agentlib.stocks.analysis.view import Absent, View, splits_after
-from agentlib.stocks.markets.records import Statement
 from agentlib.stocks.wording import change, count, money, percent
 
-Reader = Callable[[Statement], float]
-
-
-def _line(name: str) -> Reader:
-    return lambda year: line(year, name)
-
-
-def _margin(name: str) -> Reader:
-    return lambda year: line(year, name) / accounts.sales(year)
-
-
-LINES: dict[str, tuple[str, Reader]] = {
-    "revenue": ("Revenue", _line("revenue")),
-    "net_income": ("Net income", _line("net_income")),
-    "gross_margin": ("Gross margin", _margin("gross_profit")),
-    "operating_margin": ("Operating margin", _margin("operating_income")),
-    "profit_margin": ("Profit margin", _margin("net_income")),
-    "free_cash_flow": ("Free cash flow", accounts.cash_after_investment),
-    "debt": ("Debt", _line("debt")),
-    "shares": ("Share count", _line("shares")),
-    "eps": ("Earnings per share", _line("eps")),
-    "dividends_per_share": ("Dividend per share", _line("dividends_per_share")),
+LABELS = {
+    "revenue": "Revenue",
+    "net_income": "Net income",
+    "gross_margin": "Gross margin",
+    "operating_margin": "Operating margin",
+    "profit_margin": "Profit margin",
+    "free_cash_flow": "Free cash flow",
+    "debt": "Debt",
+    "shares": "Share count",
+    "eps": "Earnings per share",
+    "dividends_per_share": "Dividend per share",
 }
-# The lines of a statement behind each trend that is not one of them.
-BEHIND = {
-    "gross_margin": ["gross_profit", "revenue"],
-    "operating_margin": ["operating_income", "revenue"],
-    "profit_margin": ["net_income", "revenue"],
-    "free_cash_flow": ["operating_cash_flow", "capital_expenditure"],
-}
-NOT_FOR_LENDERS = {"gross_margin", "operating_margin", "free_cash_flow", "debt"}
 
 
 def trends(view: View) -> dict[str, Trend]:
     """Each line that is known for the latest year and for at least one other."""
     found = {}
-    for name in LINES:
+    for name in LABELS:
         with suppress(Absent):
             found[name] = _trend(view, name)
     return found
@@ -69,19 +47,18 @@ def figure(view: View, name: str) -> Figure:
     formula = "(last - first) / years" if "margin" in name else "(last / first) ^ (1 / years) - 1"
     inputs = {f"year to {end}": amount for end, amount in shown.items()}
     years = [year for year in view.statements if year.end in (first, last)]
-    source = accounts.source(view, years, *BEHIND.get(name, [name]))
+    source = accounts.source(view, years, name)
     return Figure(trend.yearly, text, formula, inputs, last, source=source)
 
 
 def _trend(view: View, name: str) -> Trend:
     latest = accounts.latest(view)
-    if name in NOT_FOR_LENDERS:
+    if name in accounts.NOT_FOR_LENDERS:
         accounts.not_a_lender(view)
-    label, read = LINES[name]
     values = {}
     for year in view.statements:
         with suppress(Absent):
-            values[year.end] = read(year)
+            values[year.end] = accounts.line(year, name)
     if latest.end not in values or (years := round((latest.end - min(values)).days / 365.25)) < 1:
         raise Absent("There is no earlier year to compare with.")
     if name in PER_SHARE and not view.filed:
@@ -98,10 +75,11 @@ def _trend(view: View, name: str) -> Trend:
         shown = {end: money(value, currency) for end, value in values.items()}
         if first > 0 and last >= 0:
             yearly, moved = (last / first) ** (1 / years) - 1, change(last / first - 1)
+        elif last == first:
+            moved = "held"
         else:
             moved = "rose" if last > first else "fell"
-            moved = "held" if last == first else moved
-    return Trend(label, values, shown, years, yearly, f"{moved} over {count(years, 'year')}")
+    return Trend(LABELS[name], values, shown, years, yearly, f"{moved} over {count(years, 'year')}")
 
 
 def _check_same_shares(view: View) -> None:

@@ -20,7 +20,6 @@ from agentlib.stocks.wording import count, gap, percent, ratio, sentences
 DRIFT = 1.4
 _LOSS = "It made no profit per share, so a P/E means nothing."
 _OTHER_SHARES = "The price and the statements cannot be shown to count the same shares."
-_AVERAGE_SHARES = "Uses the year's average share count."
 
 
 def pe(view: View) -> Figure:
@@ -34,7 +33,7 @@ def pe(view: View) -> Figure:
         return Figure(value, text, "price / earnings per share", inputs, quote.day)
     if quote and quote.pe:
         text = f"P/E is {quote.pe:,.1f} on the last four quarters' earnings."
-        return accounts.quoted(quote, quote.pe, text, "price / earnings per share")
+        return accounts.as_given(quote, quote.pe, text, "price / earnings per share")
     year = accounts.latest(view)
     if (eps := accounts.line(year, "eps")) <= 0:
         raise Absent(_LOSS)
@@ -47,8 +46,7 @@ def pe(view: View) -> Figure:
 
 def forward_pe(view: View) -> Figure:
     accounts.company(view)
-    if (eps := (quote := accounts.quote(view)).forward_eps) is None:
-        raise Absent("The source lacks it.")
+    quote, eps = view.today, view.quoted("forward_eps")
     if eps <= 0:
         raise Absent("Analysts expect no profit, so a forward P/E means nothing.")
     value = quote.price / eps
@@ -59,7 +57,7 @@ def forward_pe(view: View) -> Figure:
 
 
 def fcf_yield(view: View) -> Figure:
-    return _yield(view, accounts.free_cash_flow(view), "free cash flow")
+    return _yield(view, accounts.figure(view, "free_cash_flow"), "free cash flow")
 
 
 def usual_fcf_yield(view: View) -> Figure:
@@ -123,22 +121,20 @@ def payout_ratio(view: View) -> Figure:
 
 def loss(view: View) -> Figure:
     accounts.company(view)
-    quote = accounts.quote(view)
-    if quote.eps is None or quote.eps >= 0:
+    if (eps := view.quoted("eps")) >= 0:
         raise Absent("It made no loss.")
-    text = f"It lost {view.money(-quote.eps)} a share over the last four quarters."
-    inputs = {"earnings per share": view.money(quote.eps)}
-    return Figure(quote.eps, text, "earnings per share, over four quarters", inputs, quote.day)
+    text = f"It lost {view.money(-eps)} a share over the last four quarters."
+    inputs = {"earnings per share": view.money(eps)}
+    return Figure(eps, text, "earnings per share, over four quarters", inputs, view.today.day)
 
 
 def market_cap(view: View) -> Figure:
     if view.security.profile.kind not in ("stock", "crypto"):
         accounts.company(view)
-    if (value := (quote := accounts.quote(view)).market_cap) is None:
-        raise Absent("The source lacks it.")
+    value = view.quoted("market_cap")
     text = f"Its market value is {view.money(value)}."
     inputs = {"as the source gives it": view.money(value)}
-    return Figure(value, text, "price × shares of every class", inputs, quote.day)
+    return Figure(value, text, "price × shares of every class", inputs, view.today.day)
 
 
 def price_to_book(view: View) -> Figure:
@@ -146,7 +142,7 @@ def price_to_book(view: View) -> Figure:
     if (quote := view.quote) and quote.book_value is not None:
         accounts.same_currency(view)
         if quote.book_value <= 0:
-            raise Absent("Equity is not positive, so a ratio to it means nothing.")
+            raise Absent(accounts.NOT_POSITIVE["equity"])
         value = quote.price / quote.book_value
         # The book value may be that of another share class, as Berkshire's is.
         equity = view.statements[-1].equity if view.statements else None
@@ -157,9 +153,7 @@ def price_to_book(view: View) -> Figure:
             text = f"The price is {ratio(value)} times book value."
             inputs = {"price": view.money(quote.price), "book value": view.money(quote.book_value)}
             return Figure(value, text, "price / book value per share", inputs, quote.day)
-    year = accounts.latest(view)
-    source = accounts.source(view, [year], "equity")
-    return _multiple(view, accounts.equity(year), "equity", "book value", source)
+    return _price_to(view, "equity", "book value")
 
 
 def price_to_sales(view: View) -> Figure:
@@ -171,9 +165,7 @@ def price_to_sales(view: View) -> Figure:
         inputs = {"market value": quote.market_cap, "revenue": quote.revenue}
         shown = {label: view.money(amount) for label, amount in inputs.items()}
         return Figure(value, text, "market value / revenue", shown, quote.day)
-    year = accounts.latest(view)
-    source = accounts.source(view, [year], "revenue")
-    return _multiple(view, accounts.sales(year), "revenue", "a year's revenue", source)
+    return _price_to(view, "revenue", "a year's revenue")
 
 
 def dividend_yield(view: View) -> Figure:
@@ -211,7 +203,7 @@ def dividend_yield(view: View) -> Figure:
 
 def analyst_target(view: View) -> Figure:
     accounts.company(view)
-    quote = accounts.quote(view)
+    quote = view.today
     if quote.target is None or not quote.analysts:
         raise Absent("The source has no analysts' targets.")
     if not 0.05 < quote.target / quote.price < 20:
@@ -229,10 +221,16 @@ def analyst_target(view: View) -> Figure:
 
 
 def analyst_upside(view: View) -> Figure:
-    target, price = analyst_target(view), accounts.quote(view).price
+    target, price = analyst_target(view), view.today.price
     inputs = target.inputs | {"price": view.money(price)}
     value = target.value / price - 1
-    return Figure(value, target.text, "mean target / price - 1", inputs, target.date, target.caveat)
+    return replace(target, value=value, formula="mean target / price - 1", inputs=inputs)
+
+
+def _price_to(view: View, line: str, words: str) -> Figure:
+    year = accounts.latest(view)
+    source = accounts.source(view, [year], line)
+    return _multiple(view, accounts.positive(year, line), line, words, source)
 
 
 def _multiple(view: View, amount: float, label: str, words: str, source: str) -> Figure:
@@ -252,7 +250,8 @@ def _multiple(view: View, amount: float, label: str, words: str, source: str) ->
     inputs["diluted shares"] = f"{shares / _restated(view):,.0f}"
     text = f"The price is approximately {ratio(value)} times {words}."
     formula = f"close × diluted shares / {label}"
-    return _from_close(view, value, text, formula, inputs, source, _AVERAGE_SHARES)
+    figure = _from_close(view, value, text, formula, inputs, source)
+    return replace(figure, caveat=sentences(figure.caveat, "Uses the year's average share count."))
 
 
 def _close(view: View, year: Statement) -> float:
@@ -291,16 +290,9 @@ def _restated(view: View) -> float:
 
 
 def _from_close(
-    view: View,
-    value: float,
-    text: str,
-    formula: str,
-    inputs: dict[str, str],
-    source: str,
-    caveat: str = "",
+    view: View, value: float, text: str, formula: str, inputs: dict[str, str], source: str
 ) -> Figure:
-    if not view.traded:
-        caveat = sentences("Approximate: from a dividend-adjusted close.", caveat)
+    caveat = "" if view.traded else "Approximate: from a dividend-adjusted close."
     inputs = {"close": view.money(float(view.closes.iloc[-1]))} | inputs
     source = _joined(view.security.source, source)
     return Figure(value, text, formula, inputs, series.last_day(view.closes), caveat, source)

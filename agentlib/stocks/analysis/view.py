@@ -52,10 +52,22 @@ class View:
     @property
     def with_dividends(self) -> bool:
         history = self.security.history
-        return bool(history and history.adjusted) and self.security.profile.kind in (
-            "stock",
-            "fund",
-        )
+        pays_dividends = self.security.profile.kind in ("stock", "fund")
+        return pays_dividends and bool(history and history.adjusted)
+
+    @property
+    def today(self) -> Quote:
+        """The quote, for a figure that has no other source."""
+        if self.quote is None:
+            hidden = self.past and self.security.quote
+            raise Absent("It is not known for a past date." if hidden else "The source lacks it.")
+        return self.quote
+
+    def quoted(self, name: str) -> float:
+        value: float | None = getattr(self.today, name)
+        if value is None:
+            raise Absent("The source lacks it.")
+        return value
 
     def money(self, amount: float) -> str:
         return money(amount, self.security.profile.currency)

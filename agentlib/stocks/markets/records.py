@@ -6,7 +6,7 @@ Money is in whole units (pounds, never pence), rates are fractions, and None mea
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
@@ -41,6 +41,9 @@ class UnknownSymbol(MarketError):
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
 
 class Filing(Record):
@@ -181,3 +184,9 @@ class Security(Record):
         if not (self.history or self.quote or (self.statements and self.fetched)):
             raise ValueError("there must be a price, or accounts")
         return self
+
+    def with_notes(self, *notes: str) -> Self:
+        return self.replace(notes=[*self.notes, *notes])
+
+    def without(self, part: str, why: str) -> Self:
+        return self.replace(failed=self.failed | {part: why})

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from datetime import date, timedelta
-from importlib.util import find_spec
+from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -11,17 +11,18 @@ from urllib.parse import quote
 import httpx2
 
 from agentlib.stocks.markets import sec_identity
-from agentlib.stocks.markets.fetcher import Fetcher, Unreachable
+from agentlib.stocks.markets.cache import Fetcher, Unreachable
 from agentlib.stocks.markets.records import AnnualReport, Filing, MarketError, Record
 from agentlib.stocks.markets.sec_facts import Filed, folder, read_facts
 from agentlib.stocks.markets.sec_reports import ITEMS, edgartools, read_sections
-from agentlib.stocks.markets.symbols import one_line
 
 SILENCE, LONGEST = 4.0, 20.0  # Seconds to wait for the next piece of a reply, and for all of it.
 PAUSE = 60.0  # Seconds before a server that was silent, or limited us, is asked again.
 LARGEST = 100_000_000  # Bytes.
 LABEL = "SEC filings"
+TICKERS = "https://www.sec.gov/files/company_tickers.json"
 T = TypeVar("T")
+Answer = tuple[Filed | None, Fetcher]  # The accounts, and how they came or why they did not.
 
 
 class Companies(Record):
@@ -30,48 +31,22 @@ class Companies(Record):
     by_ticker: dict[str, tuple[int, str]]
 
 
-def why_not_used() -> str:
-    """What the user must do before the SEC can be asked, or ''."""
-    if find_spec("edgar") is None:
-        return "To use the SEC, run: pip install edgartools"
-    if not sec_identity.identity():
-        return (
-            "The SEC wants your name and email address: to use it, add the line "
-            f"{sec_identity.SETTING}=Your Name you@example.com to your .env file."
-        )
-    return ""
-
-
-def new_fetcher() -> Fetcher:
-    return Fetcher("The SEC", "sec", fresh_for=timedelta(days=1))
-
-
 class Sec:
     def __init__(self) -> None:
         self.paused_until, self.pause_cause = 0.0, ""
 
-    def company(self, ticker: str, fetcher: Fetcher) -> tuple[int, str] | None:
-        def read(reply: bytes) -> Companies:
-            rows = json.loads(reply).values()
-            return Companies(
-                by_ticker={row["ticker"]: (row["cik_str"], one_line(row["title"])) for row in rows}
-            )
-
-        url = "https://www.sec.gov/files/company_tickers.json"
-        companies = fetcher.get(LABEL, Companies, url, lambda: self._read(url, read))
-        return companies.by_ticker.get(ticker) if companies else None
-
-    def filed(self, ticker: str, fetcher: Fetcher) -> Filed | None:
-        if (company := self.company(ticker, fetcher)) is None:
-            return None
-        url = f"https://data.sec.gov/api/xbrl/companyfacts/CIK{company[0]:010}.json"
-        return fetcher.get(
-            LABEL, Filed, url, lambda: self._read(url, lambda reply: read_facts(json.loads(reply)))
-        )
+    def filed(self, ticker: str) -> Answer:
+        fetcher = Fetcher("The SEC", "sec", fresh_for=timedelta(days=1))
+        companies = fetcher.get(LABEL, Companies, TICKERS, partial(self._read, read=_companies))
+        if companies is None or ticker not in companies.by_ticker:
+            return None, fetcher
+        number, _ = companies.by_ticker[ticker]
+        url = f"https://data.sec.gov/api/xbrl/companyfacts/CIK{number:010}.json"
+        return fetcher.get(LABEL, Filed, url, partial(self._read, read=read_facts)), fetcher
 
     def annual_report(self, ticker: str, day: date) -> AnnualReport:
-        fetcher = new_fetcher()
-        if (filed := self.filed(ticker, fetcher)) is None:
+        filed, fetcher = self.filed(ticker)
+        if filed is None:
             cause = fetcher.errors[0] if fetcher.errors else f"{ticker} files none with the SEC"
             raise MarketError(f"There is no annual report. {cause}.")
         filings = {each for year in filed.statements for each in year.filings.values()}
@@ -83,7 +58,7 @@ class Sec:
         if filing.form != "10-K":
             raise MarketError(f"Its annual report is a Form {filing.form}: only a 10-K is read.")
         fetcher = Fetcher("The SEC", "sec", fresh_for=timedelta.max)  # A filing never changes.
-        report = fetcher.get(LABEL, AnnualReport, filing.url, lambda: self._report(filed, filing))
+        report = fetcher.get(LABEL, AnnualReport, filing.url, lambda _: self._report(filed, filing))
         if report is None:
             raise MarketError(f"There is no annual report. {fetcher.failed[LABEL]}")
         if not report.sections:
@@ -96,8 +71,7 @@ class Sec:
         def read(reply: bytes) -> AnnualReport:
             sections = read_sections(reply.decode(errors="replace"))
             missing = [title for title in ITEMS.values() if title not in sections]
-            source = filing.model_copy(update={"url": url})
-            return AnnualReport(filing=source, sections=sections, missing=missing)
+            return AnnualReport(filing=filing.replace(url=url), sections=sections, missing=missing)
 
         return self._read(url, read) if url else None
 
@@ -160,6 +134,11 @@ class Sec:
     def _pause(self, cause: str) -> Unreachable:
         self.paused_until, self.pause_cause = monotonic() + PAUSE, cause
         return Unreachable(cause)
+
+
+def _companies(reply: bytes) -> Companies:
+    rows = json.loads(reply).values()
+    return Companies(by_ticker={row["ticker"]: (row["cik_str"], row["title"]) for row in rows})
 
 
 def _client() -> Any:

@@ -4,6 +4,7 @@ Companies change their tags, so each report is read by itself. A fact's own date
 it is for: its `fy` is the year of the report.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -64,12 +65,8 @@ WITH_MINORITIES = {
         "MinorityInterest",
     ),
 }
-DUE_LATER = [
-    "LongTermDebtNoncurrent",
-    "LongTermDebtAndCapitalLeaseObligations",
-    "LongTermNotesPayable",
-    "ConvertibleDebtNoncurrent",
-]
+DUE_LATER = ["LongTermDebtNoncurrent", "LongTermDebtAndCapitalLeaseObligations"]
+ONE_KIND_DUE_LATER = ["LongTermNotesPayable", "ConvertibleDebtNoncurrent"]
 DUE_SOON = ["LongTermDebtCurrent", "LongTermDebtAndCapitalLeaseObligationsCurrent"]
 SHORT_TERM = ["ShortTermBorrowings", "CommercialPaper", "ConvertibleDebtCurrent"]
 
@@ -83,21 +80,20 @@ class Filed(Record):
     statements: list[Statement]
 
 
-def read_facts(reply: dict[str, Any]) -> Filed | None:
+def read_facts(body: bytes) -> Filed | None:
     """None if no annual report gives a year's revenue or profit."""
+    reply = json.loads(body)
     company, facts = int(reply["cik"]), list(_annual_facts(reply))
     if (currency := _currency(facts)) is None:
         return None
-    reports: dict[Filing, dict[str, Facts]] = defaultdict(lambda: defaultdict(dict))
-    filings: dict[str, Filing] = {}
+    reports: dict[tuple[str, str, str], dict[str, Facts]] = defaultdict(lambda: defaultdict(dict))
     for tag, unit, fact in facts:
         if unit in (currency, f"{currency}/shares", "shares"):
-            if (number := fact["accn"]) not in filings:
-                url = f"{folder(company, number)}/{number}-index.htm"
-                filings[number] = Filing(form=fact["form"], filed=fact["filed"], url=url)
-            reports[filings[number]][fact["end"]][tag] = fact["val"]
+            reports[fact["accn"], fact["form"], fact["filed"]][fact["end"]][tag] = fact["val"]
     statements = []
-    for filing, years in reports.items():
+    for (number, form, filed), years in reports.items():
+        url = f"{folder(company, number)}/{number}-index.htm"
+        filing = Filing(form=form, filed=date.fromisoformat(filed), url=url)
         tags = {tag for year in years.values() for tag in year}
         for end, year in years.items():
             lines = _lines(year, tags)
@@ -166,11 +162,14 @@ def _debt(year: Facts) -> float | None:
     short_term, due_soon = _first(year, SHORT_TERM) or 0, _first(year, DUE_SOON) or 0
     if short_term == due_soon:  # One amount under two tags.
         short_term = 0
+    current = year.get("DebtCurrent", due_soon + short_term)
     if (due_later := _first(year, DUE_LATER)) is not None:
-        return due_later + year.get("DebtCurrent", due_soon + short_term)
+        return due_later + current
+    # Each of these may leave some debt out, so the largest is the nearest.
+    sums = [year[tag] + current for tag in ONE_KIND_DUE_LATER if tag in year]
     if "LongTermDebt" in year:  # This includes the part that is due soon.
-        return year["LongTermDebt"] + short_term
-    return year.get("Borrowings")
+        sums.append(year["LongTermDebt"] + short_term)
+    return max(sums, default=year.get("Borrowings"))
 
 
 def _first(year: Facts, tags: list[str]) -> float | None:

@@ -25,6 +25,18 @@ def identity() -> str:
     return _for_header(setting(SETTING))
 
 
+def why_not_used() -> str:
+    """What the user must do before the SEC can be asked, or ''."""
+    if find_spec("edgar") is None:
+        return "To use the SEC, run: pip install edgartools"
+    if not identity():
+        return (
+            "The SEC wants your name and email address: to use it, add the line "
+            f"{SETTING}=Your Name you@example.com to your .env file."
+        )
+    return ""
+
+
 def should_ask(market_name: str) -> bool:
     """Whether this market would use the SEC, and the user has not yet said yes or no."""
     return market_name == "yahoo" and not setting(SETTING) and find_spec("edgar") is not None
@@ -47,6 +59,8 @@ def _for_header(text: str) -> str:
     """One line without accents, since an HTTP header is ASCII."""
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     line = " ".join(letters.split())
+    if "your name" in line.lower() or "you@example.com" in line.lower():
+        return ""  # Our own example, copied as it is, names nobody.
     return line if len(line) <= 200 and _NAME_AND_EMAIL.fullmatch(line) else ""
 
 

@@ -55,11 +55,9 @@ def _fetch(ticker: str, market: Source) -> Snapshot:
         raise MarketError(f"There is no price for {ticker}. {security.failed['prices']}")
     if not market.sample and any(year.filings for year in security.statements):
         try:
-            report = market.annual_report(security, date.max)
-            security = security.model_copy(update={"annual_report": report})
+            security = security.replace(annual_report=market.annual_report(security, date.max))
         except MarketError as error:
-            failed = security.failed | {"annual report": str(error)}
-            security = security.model_copy(update={"failed": failed})
+            security = security.without("annual report", str(error))
     return Snapshot(security=security, benchmark=benchmark)
 
 

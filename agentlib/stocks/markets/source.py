@@ -52,14 +52,11 @@ class Source(ABC):
         try:
             benchmark = self.benchmark(str(security.benchmark))
         except AgentError as error:
-            failed = security.failed | {"benchmark": str(error)}
-            return security.model_copy(update={"failed": failed}), None
+            return security.without("benchmark", str(error)), None
         own, other = security.profile.currency, benchmark.profile.currency
         if own and other and own != other:
-            failed = security.failed | {"benchmark": f"It is priced in {other}, not {own}."}
-            return security.model_copy(update={"failed": failed}), None
-        notes = security.notes + benchmark.notes
-        return security.model_copy(update={"notes": notes}), benchmark
+            return security.without("benchmark", f"It is priced in {other}, not {own}."), None
+        return security.with_notes(*benchmark.notes), benchmark
 
     def __repr__(self) -> str:
         return f"<Source: {self.name}>"

@@ -1,23 +1,24 @@
 """Yahoo Finance, through yfinance and a cache on disk."""
 
+from functools import partial
 from typing import Any
 
 from agentlib.stocks.markets import cache
-from agentlib.stocks.markets.fetcher import Fetcher
+from agentlib.stocks.markets.cache import Fetcher
 from agentlib.stocks.markets.headlines import concerning
 from agentlib.stocks.markets.records import (
     FOREIGN_ANNUAL_LAG,
     Candidate,
     MarketError,
-    Profile,
     Security,
+    Statement,
     UnknownSymbol,
 )
 from agentlib.stocks.markets.source import Source
 from agentlib.stocks.markets.symbols import TICKER, as_ticker, short_name, tidy
 from agentlib.stocks.markets.yahoo_client import Client
 from agentlib.stocks.markets.yahoo_names import by_name, ticker_unless_ambiguous, unknown
-from agentlib.stocks.markets.yahoo_records import Accounts, Info, Listing, Prices, Results
+from agentlib.stocks.markets.yahoo_records import Accounts, Info, Prices, Results
 
 SOURCE = "Yahoo Finance"
 # In the security's own currency. A fund's return includes dividends, as a stock's does here.
@@ -64,7 +65,8 @@ class Yahoo(Source):
             return ticker
         if not name and fetcher.errors:
             raise _failure(typed, fetcher)
-        found = self._search(typed, fetcher)
+        results = self._search(typed, fetcher, "search")
+        found = results.listings if results else None
         if name:
             return ticker_unless_ambiguous(typed, Candidate(ticker, name), found)
         if fetcher.errors and not found and not typed.isupper():
@@ -80,27 +82,29 @@ class Yahoo(Source):
         about, quote = info or prices, info.quote if info else None
         if about is None or not (prices or quote):
             raise _failure(ticker, fetcher)
-        profile = _completed(about.profile, ticker, prices)
+        profile = about.profile
+        if prices and profile.name == ticker:
+            profile = profile.replace(name=prices.profile.name)
+        if prices and profile.kind == "other":
+            profile = profile.replace(kind=prices.profile.kind)
         history = prices.history if prices else None
         if prices and prices.profile.currency not in (None, profile.currency):
-            profile, quote = profile.model_copy(update={"currency": prices.profile.currency}), None
+            profile, quote = profile.replace(currency=prices.profile.currency), None
             fetcher.failed["quote"] = "Yahoo's quote and price history are in different currencies."
-        if history and profile.currency != "USD" and _two_currencies(profile):
+        two_currencies = profile.statement_currency not in (None, profile.currency)
+        if history and profile.currency != "USD" and two_currencies:
             # Such a company declares dividends in one currency, and Yahoo may list either.
-            history = history.model_copy(update={"dividends": None})
-        accounts = None
-        if profile.kind == "stock":
-            accounts = fetcher.get(
-                "statements", Accounts, ticker, lambda: self.client.accounts(ticker)
-            )
-        lag = {} if profile.country == "United States" else {"lag": FOREIGN_ANNUAL_LAG}
-        news = self._results(ticker, fetcher, "headlines")
+            history = history.replace(dividends=None)
+        statements = self._statements(ticker, fetcher) if profile.kind == "stock" else []
+        if profile.country != "United States":
+            statements = [year.replace(lag=FOREIGN_ANNUAL_LAG) for year in statements]
+        news = self._search(ticker, fetcher, "headlines")
         return Security(
             ticker=ticker,
             profile=profile,
             history=history,
             quote=quote,
-            statements=[y.model_copy(update=lag) for y in accounts.statements] if accounts else [],
+            statements=statements,
             headlines=concerning(ticker, profile.name, news.stories) if news else [],
             source=SOURCE,
             fetched=min(fetcher.times),
@@ -115,7 +119,7 @@ class Yahoo(Source):
             raise MarketError(f"There are no prices for {ticker}. {fetcher.failed['prices']}")
         return Security(
             ticker=ticker,
-            profile=prices.profile.model_copy(update={"name": dict(BENCHMARKS.values())[ticker]}),
+            profile=prices.profile.replace(name=dict(BENCHMARKS.values())[ticker]),
             history=prices.history,
             source=SOURCE,
             fetched=fetcher.times[0],
@@ -136,31 +140,18 @@ class Yahoo(Source):
         return info.profile.name if info and info.quote else None
 
     def _prices(self, ticker: str, fetcher: Fetcher) -> Prices | None:
-        return fetcher.get("prices", Prices, ticker, lambda: self.client.prices(ticker))
+        return fetcher.get("prices", Prices, ticker, self.client.prices)
 
     def _info(self, ticker: str, fetcher: Fetcher, prices: Prices | None) -> Info | None:
         day = prices.history.days[-1] if prices else cache.now().date()
-        return fetcher.get("profile", Info, ticker, lambda: self.client.info(ticker, day))
+        return fetcher.get("profile", Info, ticker, partial(self.client.info, last_close=day))
 
-    def _results(self, text: str, fetcher: Fetcher, label: str) -> Results | None:
-        query = text.upper()
-        return fetcher.get(label, Results, query, lambda: self.client.search(query))
+    def _statements(self, ticker: str, fetcher: Fetcher) -> list[Statement]:
+        accounts = fetcher.get("statements", Accounts, ticker, self.client.accounts)
+        return accounts.statements if accounts else []
 
-    def _search(self, text: str, fetcher: Fetcher) -> list[Listing] | None:
-        results = self._results(text, fetcher, "search")
-        return results.listings if results else None
-
-
-def _completed(profile: Profile, ticker: str, prices: Prices | None) -> Profile:
-    if prices and profile.name == ticker:
-        profile = profile.model_copy(update={"name": prices.profile.name})
-    if prices and profile.kind == "other":
-        profile = profile.model_copy(update={"kind": prices.profile.kind})
-    return profile
-
-
-def _two_currencies(profile: Profile) -> bool:
-    return profile.statement_currency not in (None, profile.currency)
+    def _search(self, text: str, fetcher: Fetcher, label: str) -> Results | None:
+        return fetcher.get(label, Results, text.upper(), self.client.search)
 
 
 def _failure(typed: str, fetcher: Fetcher) -> MarketError:

@@ -9,7 +9,7 @@ from typing import Any
 
 from agentlib.errors import UsageError
 from agentlib.stocks.markets import yahoo_records as convert
-from agentlib.stocks.markets.fetcher import Unreachable
+from agentlib.stocks.markets.cache import Unreachable
 from agentlib.stocks.markets.yahoo_records import Accounts, Info, Prices, Results
 from agentlib.stocks.markets.yahoo_timeouts import TimeBudget, is_timeout
 

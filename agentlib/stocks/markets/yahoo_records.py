@@ -204,10 +204,8 @@ def _dividend_yield(raw: Mapping[str, Any]) -> float | None:
 
 def _currency(code: Any) -> tuple[str | None, int]:
     code = _text(code)
-    return SMALL_UNITS.get(code) or (
-        code.upper() if re.fullmatch("[A-Za-z]{3,5}", code) else None,
-        1,
-    )
+    currency = code.upper() if re.fullmatch("[A-Za-z]{3,5}", code) else None
+    return SMALL_UNITS.get(code, (currency, 1))
 
 
 def _name(raw: Mapping[str, Any]) -> str:

@@ -19,6 +19,7 @@ from pytest import approx
 
 from agentlib.stocks import advise, open_market
 from agentlib.stocks.markets import sec as client
+from agentlib.stocks.markets import sec_identity
 from agentlib.stocks.markets.records import MarketError
 from agentlib.stocks.markets.snapshot import save_snapshot
 
@@ -167,6 +168,21 @@ def test_a_split_that_is_unlisted_or_late_and_a_spin_off(sec, server, yahoo, spl
     assert [year.shares for year in yahoo.evidence("ACME").statements] == [2e8] * 10
 
 
+@pytest.mark.parametrize(("day", "eps"), [("2023-02-24", 16), ("2023-03-01", 4)])
+def test_a_report_that_allows_for_a_coming_split(sec, server, yahoo, day, eps):
+    sec.file_every_year()  # That of 2023-02-20 is the first to count the new shares.
+    server.add(days=1700, chart={"splits": {date(2023, 3, 1): 4}}, marketCap=None)
+    found = yahoo.evidence("ACME", day)
+    assert found.statements[-1].eps == approx(eps)
+    assert found.metrics["pe"] == approx(found.metrics["price"] / eps)
+
+
+def test_a_receipts_dividends_are_those_of_the_receipt(sec, server, yahoo):
+    sec.file_every_year(form="20-F")  # 0.50 for each share, of which a receipt holds eight.
+    server.add(chart={"dividends": {date(2024, 6, 3): 4.0}})
+    assert [each.per_share for each in yahoo.evidence("ACME").dividends] == [4.0]
+
+
 def test_a_restatement_counts_from_the_day_it_was_filed(acme, sec, yahoo):
     sec.file("2025-05-05", {2024: {"Revenues": 11.5e9}}, form="10-K/A")
     sec.file("2025-05-06", {2024: {"Revenues": 1.0}}, form="10-Q")
@@ -195,6 +211,7 @@ WITH_MINORITIES = "StockholdersEquityIncludingPortionAttributableToNoncontrollin
         ({"LongTermDebtNoncurrent": 9, "LongTermDebtCurrent": 2, "CommercialPaper": 1}, "debt", 12),
         ({"LongTermDebtNoncurrent": 9, "LongTermDebtCurrent": 2, "DebtCurrent": 3}, "debt", 12),
         ({"LongTermDebt": 11, "LongTermDebtCurrent": 2, "ShortTermBorrowings": 1}, "debt", 12),
+        ({"LongTermDebt": 11, "ConvertibleDebtNoncurrent": 2}, "debt", 11),
         ({"ShortTermBorrowings": 1}, "debt", None),
         (acme_year(2024, 4) | {SHARES: 200}, "shares", None),
     ],
@@ -252,7 +269,9 @@ def test_a_past_days_report_is_found_in_an_older_page_of_the_list(acme, sec, yah
     assert "filed on 2022-02-20" in report.sections["Business"]
 
 
-@pytest.mark.parametrize("setting", ["", "none", "Only A Name", "someone@example.com"])
+@pytest.mark.parametrize(
+    "setting", ["", "none", "Only A Name", "someone@example.com", "Your Name you@example.com"]
+)
 def test_without_a_name_and_address_nothing_is_sent(acme, sec, yahoo, monkeypatch, setting):
     monkeypatch.setenv("AGENTLIB_SEC_IDENTITY", setting)
     found = yahoo.evidence("ACME")
@@ -263,12 +282,14 @@ def test_without_a_name_and_address_nothing_is_sent(acme, sec, yahoo, monkeypatc
 
 
 def test_without_edgartools_it_says_what_to_install(acme, yahoo, monkeypatch):
-    monkeypatch.setattr(client, "find_spec", lambda name: None)
+    monkeypatch.setattr(sec_identity, "find_spec", lambda name: None)
     assert "pip install edgartools" in yahoo.evidence("ACME").notes[0]
 
 
-@pytest.mark.parametrize("ticker", ["BOLT", "BOLT.L"])
+@pytest.mark.parametrize("ticker", ["BOLT", "BOLT.L", "ACME-PA"])
 def test_a_company_that_does_not_file_there_keeps_yahoos_accounts(sec, server, yahoo, ticker):
+    sec.file_every_year()
+    sec.files["company_tickers"]["1"] = {"cik_str": 7, "ticker": "ACME-PA", "title": "PREFERRED"}
     server.add(ticker)
     found = yahoo.evidence(ticker)
     assert (len(found.statements), found.failed, found.notes) == (3, {}, [])
@@ -314,6 +335,24 @@ def test_a_silent_sec_is_waited_for_once_and_alongside_yahoo(acme, sec, server, 
     server.answer, sec.broken["sec.gov"] = yahoo_answers, hang
     assert all("in time" in yahoo.evidence(t).failed["SEC filings"] for t in ("ACME", "BOLT"))
     assert [each.extensions["timeout"]["read"] for each in sec.asked] == [client.SILENCE]
+
+
+@pytest.mark.parametrize("piece", ["company_tickers", FACTS])
+def test_when_both_hang_the_waits_overlap(acme, sec, server, yahoo, piece):
+    sec_was_asked, overlapped = threading.Event(), []
+
+    def sec_hangs():
+        sec_was_asked.set()
+        silent()
+
+    def yahoo_hangs(*_, **__):
+        overlapped.append(sec_was_asked.wait(30))
+        raise TimeoutError
+
+    server.request, sec.broken[piece] = yahoo_hangs, sec_hangs
+    with pytest.raises(MarketError, match="did not answer in time"):
+        yahoo.evidence("ACME")
+    assert overlapped[0] and sum(piece in str(each.url) for each in sec.asked) == 1
 
 
 def test_a_reply_that_never_ends_is_given_up(acme, sec, yahoo, monkeypatch):
