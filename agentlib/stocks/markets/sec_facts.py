@@ -165,11 +165,11 @@ def _debt(year: Facts) -> float | None:
     current = year.get("DebtCurrent", due_soon + short_term)
     if (due_later := _first(year, DUE_LATER)) is not None:
         return due_later + current
-    # Each of these may leave some debt out, so the largest is the nearest.
-    sums = [year[tag] + current for tag in ONE_KIND_DUE_LATER if tag in year]
+    if (one_kind := _first(year, ONE_KIND_DUE_LATER)) is not None:  # There may be other kinds.
+        return max(one_kind + current, year.get("LongTermDebt", 0))
     if "LongTermDebt" in year:  # This includes the part that is due soon.
-        sums.append(year["LongTermDebt"] + short_term)
-    return max(sums, default=year.get("Borrowings"))
+        return year["LongTermDebt"] + short_term
+    return year.get("Borrowings")
 
 
 def _first(year: Facts, tags: list[str]) -> float | None:

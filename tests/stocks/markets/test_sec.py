@@ -212,6 +212,11 @@ WITH_MINORITIES = "StockholdersEquityIncludingPortionAttributableToNoncontrollin
         ({"LongTermDebtNoncurrent": 9, "LongTermDebtCurrent": 2, "DebtCurrent": 3}, "debt", 12),
         ({"LongTermDebt": 11, "LongTermDebtCurrent": 2, "ShortTermBorrowings": 1}, "debt", 12),
         ({"LongTermDebt": 11, "ConvertibleDebtNoncurrent": 2}, "debt", 11),
+        (
+            {"LongTermDebt": 7, "ConvertibleDebtNoncurrent": 0, "ConvertibleDebtCurrent": 7},
+            "debt",
+            7,
+        ),
         ({"ShortTermBorrowings": 1}, "debt", None),
         (acme_year(2024, 4) | {SHARES: 200}, "shares", None),
     ],
