@@ -5,9 +5,10 @@ import threading
 import pytest
 
 from agentlib.course.evaluation import SHOP_TOOLS, load_tasks
-from benchmarks import blind, contenders, tuning
+from benchmarks import contenders
 from benchmarks.run import compare, filled, scripted_run
 from benchmarks.server import make_server
+from benchmarks.tasks import harbour, tuning
 
 
 @pytest.mark.parametrize("name", ["bare SDK loop", "agentlib"])
@@ -38,7 +39,7 @@ def test_the_memory_is_as_full_as_it_says(tmp_path):
 
 
 def test_the_tuning_and_reported_sets_share_no_question_or_tool():
-    sets = [*tuning.SETS, (blind.TASKS, blind.TOOLS), (load_tasks(), SHOP_TOOLS)]
+    sets = [*tuning.SETS, (harbour.TASKS, harbour.TOOLS), (load_tasks(), SHOP_TOOLS)]
     questions = [task.question for tasks, _ in sets for task in tasks]
     names = [each.__name__ for _, tools in sets for each in tools]
     assert (len(set(questions)), len(set(names))) == (130, 24)

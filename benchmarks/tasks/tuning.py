@@ -1,14 +1,10 @@
 """The tasks that the default prompts are tuned on. They share no tool with the reported ones.
 
-    python benchmarks/tuning.py MODEL STYLE [PROMPTS.yaml]
-
-Model-written and model-labelled. docs/evaluation.md has the method.
+Model-written and model-labelled.
 """
 
-import sys
-
-from agentlib import ToolError, get_model
-from agentlib.course.evaluation import Task, evaluate
+from agentlib import ToolError
+from agentlib.course.evaluation import Task
 
 ANIMALS = {  # Keeper, weight and age.
     "zebra": ("Amara", 342.5, 14),
@@ -154,13 +150,3 @@ SETS = [
     (ZOO, [keeper_of, weight_of, age_of, animal_in_pen, radio_channel, divide]),
     (COLLEGE, [find_teacher, find_room, find_fee, find_course, count_seats, subtract]),
 ]
-
-
-def main(model, style, prompts=None):
-    live = get_model(model, max_tokens=200)
-    for tasks, tools in SETS:
-        print(evaluate(live, tasks, tools, style, prompts=prompts).run())
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -1,15 +1,7 @@
-"""A second set of tasks, on which no prompt is tuned, to confirm lesson 07's scores.
+"""A second set of 40 tasks like the shop's, about a harbour. Model-written and model-labelled."""
 
-    python benchmarks/blind.py MODEL STYLE...
-
-Model-written and model-labelled. docs/evaluation.md has the method.
-"""
-
-import sys
-
-from agentlib import get_model
-from agentlib.course.evaluation import Task, evaluate
-from benchmarks.tuning import look_up
+from agentlib.course.evaluation import Task
+from benchmarks.tasks.tuning import look_up
 
 BOATS = {  # Skipper, length and destination.
     "petrel": ("Gudrun", 14.6, "Varholm"),
@@ -94,12 +86,3 @@ TASKS = [
     Task("Who is the harbour master?", [], "unanswerable"),
     Task("At what time does the harbour office close?", [], "unanswerable"),
 ]
-
-
-def main(model, *styles):
-    evaluation = evaluate(get_model(model, max_tokens=200), TASKS, TOOLS, styles).run()
-    print(evaluation, evaluation.by_kind(), sep="\n")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

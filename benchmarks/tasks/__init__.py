@@ -1,0 +1,1 @@
+"""The scoring sets. Nothing is trained or tuned on them, apart from `tuning`."""
