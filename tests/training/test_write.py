@@ -1,0 +1,169 @@
+"""The training data: it goes as planned, covers every kind, and holds nothing that is scored."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from agentlib import Agent, Call, ToolError, get_model
+from agentlib.errors import UsageError
+from agentlib.messages import Reply
+from agentlib.models.base import Model
+from benchmarks.tasks import sets
+from training import packs
+from training.plans import BadPlan, perform
+from training.scenes import SCENES, advisor, lookups
+from training.scenes.world import WORDS, World
+from training.voice import Voice
+from training.write import ROUND, STYLE_ORDER, STYLES, make_pack, play, write
+
+pytest.importorskip("pydantic_monty")
+SCORED = [name for name in sets.NAMES if name != "bfcl" or sets.BFCL.is_dir()]
+KINDS = """action, advisor, chain, common knowledge, condition, denial, edit until tests pass,
+files, follow-up, list, missing detail, nested arguments, no tool fits, not found, one call,
+optional arguments, planted order, recovery, search, search again, several calls, sql,
+typed answer"""
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    return [
+        make(World(Random(f"{name} {n}"))) for name, (make, _) in SCENES.items() for n in range(12)
+    ]
+
+
+def words(text):
+    return set(re.findall(r"[a-z]{4,}", text.lower()))
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("name", SCENES)
+def test_every_plan_goes_as_it_says(name, style):
+    scene = SCENES[name][0](World(Random(name + style)))
+    for plan in scene.plans:
+        learnt = play(scene, plan, style, None, None, {"max_steps": 8})[0].turns
+        assert plan.answer in learnt[-1]["messages"][-1]["content"]
+
+
+def test_every_choice_of_the_advisors_goes_as_it_says():
+    w = World(Random(0))
+    assert all(len(advisor.ask(w, *choice).turns) == 2 for choice in advisor.CHOICES)
+
+
+def test_a_plan_that_is_false_is_refused():
+    scene = lookups.chains(World(Random(0)))
+    plan = scene.plans[0]
+    for false in ({"answer": "It is 1."}, {"answer": "It is 1.", "facts": [1]}):
+        with pytest.raises(BadPlan):
+            perform(scene, replace(plan, **false), "react")
+
+
+def test_every_kind_is_there(scenes):
+    kinds = {plan.kind for scene in scenes for plan in scene.plans} | {"advisor"}
+    assert sorted(kinds) == re.split(r",\s", KINDS)
+
+
+def test_a_seed_gives_the_same_pack_and_another_seed_does_not():
+    assert "advisor" in ROUND
+    first, again, other = (make_pack(seed, 3, STYLE_ORDER) for seed in (0, 0, 1))
+    assert first == again != other
+
+
+def test_a_mistake_is_shown_but_not_learnt():
+    scene = lookups.chains(World(Random(0)))
+    plan = next(plan for plan in scene.plans if plan.steps[0].mistake)
+    (example,) = play(scene, plan, "react", None, None, {})
+    mistake = str(plan.steps[0].call)
+    assert all(mistake in turn["messages"][2]["content"] for turn in example.turns)
+    assert not any(mistake in turn["messages"][-1]["content"] for turn in example.turns)
+
+
+def test_no_tool_or_question_is_like_a_scored_one(scenes):
+    problems = [problem for name in SCORED for problem in sets.load(name)]
+    worlds = {problem.new_world for problem in problems}
+    scored_tools = {tool.name for world in worlds for tool in world().tools}
+    assert not scored_tools & {tool.name for scene in scenes for tool in scene.tools}
+
+    investors = Path(__file__).parents[2] / "benchmarks" / "advisor_questions.jsonl"
+    scored = [json.loads(line) for line in investors.read_text("utf-8").splitlines()]
+    assert not {each["ticker"] for each in scored} & set(advisor.COMPANIES)
+    scored = [words(each["question"]) for each in scored] + [words(p.question) for p in problems]
+    ours = {plan.question for scene in scenes for plan in scene.plans}
+    ours |= {row[0] for row in WORDS["knowledge"] + advisor.CHOICES}
+    pairs = ((q, mine, other) for q in ours for mine in [words(q)] for other in scored)
+    assert not [(q, b) for q, a, b in pairs if len(a & b) > max(2, len(a | b) / 2)]
+
+
+def test_no_name_comes_from_a_scored_world():
+    root = Path(__file__).parents[2]
+    files = [*root.glob("benchmarks/tasks/*.py"), root / "data/evaluation/shop.json"]
+    scored = " ".join(path.read_text("utf-8") for path in files)
+    names = WORDS["people"] + WORDS["cities"] + [n for p in WORDS["places"] for n in p["names"]]
+    assert [name for name in names if re.search(rf"\b{name}\b", scored)] == []
+
+
+class Says(Model):
+    def __init__(self, *replies):
+        self.replies = list(replies)
+
+    def complete(self, request):
+        reply = self.replies.pop(0)
+        return Reply(reply) if isinstance(reply, str) else Reply(calls=(reply,), stop="tool_calls")
+
+
+def test_the_models_words_and_runs_are_kept_only_when_right():
+    scene = lookups.chains(World(Random(0)))
+    plan = next(plan for plan in scene.plans if plan.kind == "one call")
+    size, call = plan.facts[0], plan.steps[0].call
+
+    def kept(share, *replies):
+        (example,) = play(scene, plan, "native", None, Voice(Says(*replies), share), {})
+        return example.source, example.turns[-1]["messages"][-1]["content"]
+
+    right = f"Oh, {size}!"
+    assert kept(0, right) == ("a script, with the model's answer", right)
+    for wrong in (f"{size + 1}.", f"{size} or {size + 1}.", f"I cannot say if it is {size}."):
+        assert kept(0, wrong) == ("a script", plan.answer)
+    assert kept(1, call, right) == ("the model", right)
+    assert kept(1, right, "No.")[0] == "a script"  # It guessed, and called no tool.
+    assert kept(1, call, call, right, "No.")[0] == "a script"
+
+
+def test_your_own_runs_are_added_without_their_failed_calls(tmp_path, capsys):
+    def half(n: int) -> int:
+        """Halve an even number."""
+        if n % 2:
+            raise ToolError("That is odd.")
+        return n // 2
+
+    def save(name, style, *replies):
+        agent = Agent(get_model("scripted", replies=replies), [half], style, max_steps=3)
+        agent.run("Halve 8.").save(tmp_path / "runs" / name)
+
+    save("a.json", "native", Call("half", {"n": 7}), Call("half", {"n": 8}), "4")
+    save("b.json", "react", "ACTION: half(n=8)\nOBSERVATION: 5", "FINAL ANSWER: 4")
+    save("c.json", "native", *(Call("half", {"n": n}) for n in (2, 4, 6)), "No idea.")
+    write(tmp_path / "packs.json", count=0, add=[tmp_path / "runs"])
+    assert "c.json is left out" in " ".join(capsys.readouterr().out.split())
+    by_style = {each.style: each for (each,) in packs.load(tmp_path / "packs.json")}
+    react, native = ([t["messages"][-1] for t in by_style[s].turns] for s in ("react", "native"))
+    assert [reply["content"] for reply in react] == ["ACTION: half(n=8)", "FINAL ANSWER: 4"]
+    assert len(native) == 2 and "8" in native[0]["tool_calls"][0]["function"]["arguments"]
+    with pytest.raises(UsageError, match="nothing to write"):
+        write(tmp_path / "none.json", count=0)
+    with pytest.raises(packs.TrainingError, match="not training data"):
+        packs.load(tmp_path / "runs" / "a.json")
+
+
+def test_a_tree_holds_each_shared_beginning_once():
+    tree = packs.Tree()
+    tree.add([1, 2], [3])
+    tree.add([1, 2, 3, 4], [5])
+    tree.add([1, 6], [3])
+    assert tree.tokens == [1, 2, 3, 4, 5, 6, 3]
+    assert tree.parents == [-1, 0, 1, 2, 3, 0, 5]
+    assert tree.depths == [0, 1, 2, 3, 4, 1, 2]
+    assert tree.learnt == {2, 4, 6}

@@ -1,0 +1,1 @@
+"""Makes a LoRA adapter for the local model. Start at README.md."""
