@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from agentlib.errors import ParseError
-from agentlib.events import Asked, Observed, Parsed, Purpose, Started, is_tool_result
+from agentlib.events import Asked, Event, Observed, Parsed, Purpose, Started, is_tool_result
 from agentlib.messages import Call, Message, Reply, Request, with_ids
 from agentlib.parsers.arguments import unfence
 from agentlib.parsers.native import json_call
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 NO_REPLY = "(no reply)"  # Stands for an empty turn, which providers reject.
 HELD_BACK = 30  # A draft's last characters, which may turn out to start a heading.
 MAY_CALL = ("act", "revise")  # The requests to which the model may reply with a call.
-REJECTED = ("output", "revise")  # The requests that follow a typed answer that failed its checks.
 TRUNCATED = (
     "The reply hit the model's token limit, or began to repeat itself, so no call in it was run. "
     "If it was not repeating itself, raise max_tokens."
@@ -255,9 +254,9 @@ class Style:
 
     def _retry_output(self, turn: Parsed, messages: list[Message], journal: Journal) -> Parsed:
         """Send a typed answer back until it passes its checks, or the retries are used up."""
-        while turn.then in REJECTED:
+        while _was_rejected(turn):
             problem = journal.reject(turn.problem).text
-            rejections = [e for e in journal.events if isinstance(e, Parsed) and e.then in REJECTED]
+            rejections = list(filter(_was_rejected, journal.events))
             if len(rejections) > self.output_retries and not journal.upcoming:
                 why = f"No answer passed its checks. The last was told: {turn.problem}"
                 raise Stop("invalid_output", why)
@@ -271,6 +270,11 @@ class Style:
             if turn.problem:
                 raise Stop("invalid_output", turn.problem)
         return turn
+
+
+def _was_rejected(event: Event) -> bool:
+    """Whether this is the reading of a typed answer that failed its checks."""
+    return isinstance(event, Parsed) and event.then in ("output", "revise")
 
 
 def _tool_results(journal: Journal) -> list[Observed]:
