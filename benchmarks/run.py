@@ -142,7 +142,7 @@ def scripted_run(count: int, width: int) -> tuple[float, float]:
     numbers = [range(step * width, (step + 1) * width) for step in range(count)]
     replies = [[Call("add", {"a": a, "b": 1}) for a in step] for step in numbers]
     model = get_model("scripted", replies=[*replies, "done"])
-    agent = Agent(model, [add], style="native", max_steps=count + 5)
+    agent = Agent(model, [add], style="native", max_steps=count + 5, budget=None)
     calls.clear()
     gc.collect()  # Or this run would pay for clearing away the last.
     wall, cpu = time.perf_counter(), time.process_time()
