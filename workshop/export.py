@@ -18,7 +18,7 @@ from pygments.lexers import PythonLexer
 
 from agentlib.course.layout import course_files
 from agentlib.course.outputs import read_notebook
-from agentlib.course.result import without_solutions
+from agentlib.course.result import COMPARE, SOLUTION
 from agentlib.errors import UsageError
 from agentlib.plumbing import settings
 from workshop.common import run, say
@@ -90,6 +90,12 @@ def page(name: str, notebook: NotebookNode, solutions: bool = False) -> Page:
         body if solutions else Markup(without_solutions(str(body))),
         _slides(notebook),
     )
+
+
+def without_solutions(html: str) -> str:
+    """A saved result, with its hints but not the solution that is folded inside them."""
+    fold = rf"<details[^>]*><summary[^>]*>({SOLUTION}|{COMPARE})<.*?</details>"
+    return re.sub(fold, "", html, flags=re.DOTALL)
 
 
 def _slides(notebook: NotebookNode) -> list[list[Markup]]:

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from agentlib.cli.terminal import console
+from agentlib.plumbing.text import printable
+
 
 def init(
     folder: Annotated[Path, typer.Argument(help="Where the lessons go. It is made if need be.")],
@@ -13,9 +16,7 @@ def init(
     ] = False,
 ) -> None:
     """Copy the lessons into a folder. A file that is already there is never changed."""
-    from agentlib.cli.terminal import console
     from agentlib.course.layout import lay_out
-    from agentlib.plumbing.text import printable
 
     folder = folder.expanduser()
     added, kept = lay_out(folder, student)

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from agentlib.cli.terminal import console
 from agentlib.errors import AgentError, UsageError
+from agentlib.plumbing.text import printable
 
 
 def record(
@@ -25,9 +27,7 @@ def record(
     ] = False,
 ) -> None:
     """Record a model's replies to the lessons. Run it again to carry on where it stopped."""
-    from agentlib.cli.terminal import console
     from agentlib.course.recording import Recorder, find_lessons
-    from agentlib.plumbing.text import printable
 
     if shipped and name:
         raise UsageError("--name is for a set of your own, so it cannot go with --shipped.")

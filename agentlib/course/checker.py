@@ -10,7 +10,7 @@ from typing import Any
 
 from agentlib.course.exercise import Exercise, Failed, Test
 from agentlib.course.exercises import find
-from agentlib.course.result import CaseResult, CheckResult, Status
+from agentlib.course.result import CaseResult, CheckResult
 from agentlib.course.watchdog import Stopped, Watchdog, is_learners
 
 
@@ -18,26 +18,25 @@ def check(id: str, answer: Any) -> CheckResult:
     """Test `answer` against the exercise `id`. A wrong answer is reported, never raised."""
     exercise = find(id)
     cases: list[CaseResult] = []
-    stopped = False
     for label, test in exercise.cases:
-        if stopped:
-            cases.append(CaseResult(label, None))
-            continue
         printed = io.StringIO()
         try:
             with contextlib.redirect_stdout(printed):
                 why = why_not(exercise, test, answer)
         except Stopped as stop:
-            why, stopped = str(stop), True
-        tail = "\n".join(printed.getvalue()[-1000:].splitlines()[-8:])
-        cases.append(CaseResult(label, not why, why, tail if why else ""))
+            cases.append(CaseResult(label, False, str(stop), _last_lines(printed)))
+            cases += [CaseResult(label, None) for label, _ in exercise.cases[len(cases) :]]
+            return CheckResult(exercise, "failed", tuple(cases))
+        cases.append(CaseResult(label, not why, why, _last_lines(printed) if why else ""))
     passed = sum(bool(case.passed) for case in cases)
-    status: Status = "failed"
     if passed == len(cases):
-        status = "passed"
-    elif passed <= len(cases) / 2 and not stopped and _has_gap(answer):
-        status = "todo"
-    return CheckResult(exercise, status, tuple(cases))
+        return CheckResult(exercise, "passed", tuple(cases))
+    unstarted = passed <= len(cases) / 2 and _has_gap(answer)
+    return CheckResult(exercise, "todo" if unstarted else "failed", tuple(cases))
+
+
+def _last_lines(printed: io.StringIO) -> str:
+    return "\n".join(printed.getvalue()[-1000:].splitlines()[-8:])
 
 
 def why_not(exercise: Exercise, test: Test, answer: Any) -> str:
@@ -65,8 +64,10 @@ def _has_gap(answer: Any) -> bool:
     """Whether a `...` of the starter is still waiting to be filled."""
     if isinstance(answer, str):
         return "..." in map(str.strip, answer.splitlines())
-    if isinstance(answer, dict | list | tuple):
-        return any(map(_has_gap, answer.values() if isinstance(answer, dict) else answer))
+    if isinstance(answer, dict):
+        answer = list(answer.values())
+    if isinstance(answer, list | tuple):
+        return any(_has_gap(part) for part in answer)
     if isinstance(answer, type):
         return any(_has_gap(part) for part in vars(answer).values() if inspect.isfunction(part))
     try:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -10,6 +11,7 @@ from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from random import Random
+from types import ModuleType
 from typing import Any
 
 from agentlib.errors import FileError
@@ -32,6 +34,14 @@ ASKED_AGAIN = (
 
 class Failed(AssertionError):
     """A case did not hold. The message is written for the learner."""
+
+
+def run_file(path: Path, name: str) -> ModuleType:
+    """Run a Python file as it is now. `import` would keep the first version that it saw."""
+    module = sys.modules[name] = ModuleType(name)  # Dataclasses and pydantic look for it there.
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module
 
 
 def call(fn: Any, *args: Any) -> Any:
@@ -73,9 +83,7 @@ class Exercise:
         path = SOLUTIONS / self.solution_file
         if not path.is_file():
             raise FileError(f"The check needs {path.name}. Put it back in {SOLUTIONS}.")
-        names: dict[str, Any] = {"__name__": "solution"}
-        exec(compile(path.read_bytes(), path, "exec"), names)
-        return names[self.name]
+        return getattr(run_file(path, f"{__name__}.{path.stem}"), self.name)
 
     def case(self, label: str) -> Callable[[Test], Test]:
         """Decorate a function that takes the learner's answer and tries one thing with it."""
@@ -111,9 +119,10 @@ class Exercise:
         @self.case("agrees with our solution on generated inputs")
         def _(answer: Any) -> None:
             random = Random(self.id)
-            made = (generate(random, i % (MAX_SIZE + 1)) for i in range(count))
-            inputs = {repr(args): args for args in made}
-            for args in (inputs[key] for key in sorted(inputs, key=len)):
+            generated = [generate(random, i % (MAX_SIZE + 1)) for i in range(count)]
+            distinct = {repr(args): args for args in generated}
+            for text in sorted(distinct, key=len):
+                args = distinct[text]
                 shown = (describe or self._call_text)(*args)
                 with given(f"The smallest input that differs is {shown}"):
                     _agree(observe, answer, self.solution, args, what)
@@ -152,7 +161,8 @@ def expect(got: Any, wanted: Any, what: str = "The result", tip: str = "") -> No
     Floats need only be close, a list may be a tuple, and text may begin or end with a line break.
     """
     if not _same(got, wanted):
-        tip = "Is a `return` missing, or does one give no value?" if got is None else tip
+        if got is None:
+            tip = "Is a `return` missing, or does one give no value?"
         raise Failed(f"{what} should be {brief(wanted)}, but is {brief(got)}.\n{tip}".strip())
 
 

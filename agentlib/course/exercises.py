@@ -1,11 +1,9 @@
 """Find the exercises. Each lesson's are in notebooks/solutions/cases/lessonNN.py."""
 
-import sys
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 
-from agentlib.course.exercise import CASES, Exercise
+from agentlib.course.exercise import CASES, Exercise, run_file
 from agentlib.errors import FileError, UsageError
 
 ASK_THE_TEACHER = "This copy of the course has no solutions folder. Ask your teacher."
@@ -22,9 +20,7 @@ def all_exercises(lesson: str = "") -> list[Exercise]:
 
 @cache
 def _load(path: Path) -> list[Exercise]:
-    module = ModuleType(f"{__name__}.{path.stem}")
-    sys.modules[module.__name__] = module  # Where dataclasses and pydantic look up its names.
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    module = run_file(path, f"{__name__}.{path.stem}")
     return [value for value in vars(module).values() if isinstance(value, Exercise)]
 
 

@@ -28,12 +28,6 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def notebook_of(code: str) -> NotebookNode:
-    make: Any = nbformat.v4
-    notebook: NotebookNode = make.new_notebook(cells=[make.new_code_cell(code)])
-    return notebook
-
-
 def execute(
     notebook: NotebookNode,
     name: str,

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
 
+from agentlib.course.exercise import run_file
 from agentlib.course.layout import add_files
 from agentlib.errors import FileError
 from agentlib.events import Decided, unwrapped
@@ -38,15 +39,13 @@ def add_course_recordings(folder: Path) -> None:
 
 
 def load(folder: Path) -> ModuleType:
-    """Run a project's my_agent.py as it is now. `import` would keep the first version it saw."""
+    """Run a project's my_agent.py as it was last saved."""
     path = folder / "my_agent.py"
     if not path.is_file():
         raise FileError(f"There is no {path}. If you moved the folder, give its new place.")
-    module = sys.modules["my_agent"] = ModuleType("my_agent")
-    module.__file__ = str(path)
     sys.path.insert(0, str(folder))  # So that it can import the files beside it.
     try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        module = run_file(path, "my_agent")
     finally:
         sys.path.remove(str(folder))
     for name in ("QUESTION", "TODAY", "make_agent"):

@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from agentlib.course.outputs import execute, notebook_of, read_notebook, save_outputs
+from agentlib.course.outputs import execute, read_notebook, save_outputs
 from agentlib.errors import AgentError, UsageError
 from agentlib.models import get_model
 from agentlib.models.local.model import Local
@@ -19,15 +18,10 @@ from agentlib.models.providers import KINDS
 from agentlib.models.providers.live import Live
 from agentlib.plumbing import settings
 
-EXAMPLE = "travel"  # The terminal's example, which is recorded like a lesson.
-EXAMPLE_CODE = """
-from agentlib.cli.config import EXAMPLES, make_agent
-from agentlib.examples.travel import QUESTION
-run = make_agent(EXAMPLES / "agent.yaml").run(QUESTION)
-"""
+EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "travel.ipynb"  # For the terminal.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tally:
     new: int = 0
     reused: int = 0
@@ -36,74 +30,73 @@ class Tally:
     missed: int = 0  # Requests for another model's recordings, which had none.
 
 
-@dataclass
 class Recorder:
-    """Records into our own set, or, given a name, into one of the user's."""
+    """Records into the shipped set, or, given a name, into one of the user's."""
 
-    model: str = ""  # With none, only our saved outputs are refreshed.
-    name: str | None = None
-    max_tokens: int | None = None
-    progress: Callable[[str], None] = lambda text: None
-    _live: dict[str, str] = field(default_factory=dict, init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        if self.name is None and not (settings.DATA.parent / "pyproject.toml").is_file():
-            raise UsageError("--shipped needs a checkout of the project. Leave it out.")
-        if self.name is not None and not re.fullmatch(r"\w([\w.-]{0,98}\w)?", self.name):
+    def __init__(
+        self,
+        model: str = "",
+        name: str | None = None,
+        max_tokens: int | None = None,
+        progress: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        if name is None:
+            if not (settings.DATA.parent / "pyproject.toml").is_file():
+                raise UsageError("--shipped needs a checkout of the project. Leave it out.")
+            self.folder, self.replay = settings.DATA / "recordings", "replay"
+        elif re.fullmatch(r"\w([\w.-]{0,98}\w)?", name):
+            self.folder = (settings.home() / "recordings" / name).resolve()
+            self.replay = f"replay:{self.folder}"
+        else:
             raise UsageError("A set's name can have letters, digits, dots, dashes and underscores.")
-        if self.model:
-            self._live = _live_settings(self.model, self.max_tokens)
-
-    @property
-    def folder(self) -> Path:
-        if self.name is None:
-            return settings.DATA / "recordings"
-        return (settings.home() / "recordings" / self.name).resolve()
+        self.shipped, self.progress = name is None, progress
+        self.live = _live_settings(model, max_tokens) if model else {}
 
     def record(self, lesson: Path) -> Tally:
-        """Ask the model for what is missing. For our own set, then prune and refresh."""
-        into, ours = self.folder / lesson.stem, self.name is None
-        replay = {"AGENTLIB_MODEL": "replay" if ours else f"replay:{self.folder}"}
-        original = None if lesson.name == EXAMPLE else read_notebook(lesson)
-        tally = Tally()
-        if self.model:
-            (into / ".used").unlink(missing_ok=True)
-            try:
-                env = {**self._live, **replay, "AGENTLIB_RECORD_INTO": str(into)}
-                self._run(lesson, env, lambda: f"{len(_notes(into)['answered'])} new replies")
-                notes = _notes(into)
-            finally:
-                (into / ".used").unlink(missing_ok=True)
-            # A lesson can catch a model's error and carry on.
-            if failed := len({*notes["asked"]} - {*notes["answered"]}):
-                raise AgentError(f"{lesson.stem}: the model failed to answer {failed} request(s).")
-            used, new = {*notes["used"]}, len(notes["answered"])
-            unused = [path for path in into.glob("*.json") if ours and path.name not in used]
-            for path in unused:
-                path.unlink()
-            tally = Tally(new, len(used) - new, len(unused), missed=len({*notes["missed"]}))
-        if ours and original is not None:
-            ran = self._run(lesson, replay, lambda: "refreshing the outputs")
-            tally = replace(tally, changed=save_outputs(lesson, original, ran))
+        """Ask the model, if any, for what is missing. Then refresh a shipped lesson's outputs."""
+        original = read_notebook(lesson)
+        tally = self._ask_model(lesson) if self.live else Tally()
+        if self.shipped:
+            ran = self._run(lesson, {}, lambda: "refreshing the outputs")
+            tally.changed = save_outputs(lesson, original, ran)
         return tally
 
-    def _run(self, lesson: Path, chosen: dict[str, str], doing: Callable[[], str]) -> NotebookNode:
+    def _ask_model(self, lesson: Path) -> Tally:
+        into = self.folder / lesson.stem
+        log = into / ".used"
+        log.unlink(missing_ok=True)
+        try:
+            env = {**self.live, "AGENTLIB_RECORD_INTO": str(into)}
+            self._run(lesson, env, lambda: f"{len(_logged(log, 'answered'))} new replies")
+            asked, answered = _logged(log, "asked"), _logged(log, "answered")
+            used, missed = set(_logged(log, "used")), set(_logged(log, "missed"))
+        finally:
+            log.unlink(missing_ok=True)
+        if failed := set(asked) - set(answered):  # A lesson can catch a model's error and go on.
+            raise AgentError(f"{lesson.stem}: the model failed to answer {len(failed)} request(s).")
+        tally = Tally(new=len(answered), reused=len(used) - len(answered), missed=len(missed))
+        for path in into.glob("*.json"):
+            if self.shipped and path.name not in used:
+                path.unlink()
+                tally.pruned += 1
+        return tally
+
+    def _run(self, lesson: Path, live: dict[str, str], doing: Callable[[], str]) -> NotebookNode:
         """Run a lesson with a scratch home, since lessons reset the memories that they use."""
+        notebook, folder = read_notebook(lesson), lesson.parent
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            folder = Path(scratch, "lessons")
-            if lesson.name == EXAMPLE:
-                folder.mkdir()
-                notebook = notebook_of(EXAMPLE_CODE)
-            else:
-                notebook = read_notebook(lesson)
-                if lesson.parent == settings.NOTEBOOKS.resolve():
-                    shutil.copytree(lesson.parent, folder, ignore=shutil.ignore_patterns(".*"))
-                    folder.chmod(0o700)  # The copy of a read-only install is read-only too.
-                else:
-                    folder = lesson.parent  # A user's notebook may need the files beside it.
-            env = {**os.environ, "AGENTLIB_RECORD_MODEL": "", "AGENTLIB_RECORD_INTO": ""}
-            env["AGENTLIB_PROJECTS"] = scratch if self.name is None else ""
-            env |= {"AGENTLIB_HOME": str(Path(scratch, "home")), **chosen}
+            if folder == settings.NOTEBOOKS.resolve():  # Our own lessons run in a copy.
+                folder = Path(scratch, "lessons")
+                shutil.copytree(lesson.parent, folder, ignore=shutil.ignore_patterns(".*"))
+                folder.chmod(0o700)  # The copy of a read-only install is read-only too.
+            env = os.environ | {
+                "AGENTLIB_MODEL": self.replay,
+                "AGENTLIB_HOME": str(Path(scratch, "home")),
+                "AGENTLIB_PROJECTS": scratch if self.shipped else "",
+                "AGENTLIB_RECORD_MODEL": "",
+                "AGENTLIB_RECORD_INTO": "",
+                **live,
+            }
             execute(
                 notebook, lesson.stem, folder, env, lambda at: self.progress(f"{at}, {doing()}")
             )
@@ -115,7 +108,7 @@ def find_lessons(wanted: Iterable[str], shipped: bool) -> list[Path]:
     known = {path.stem: path.resolve() for path in sorted(settings.NOTEBOOKS.glob("*.ipynb"))}
     if not shipped:
         known |= {p.stem: p.resolve() for p in Path().glob("*.ipynb") if p.stem in known}
-    known[EXAMPLE] = Path(EXAMPLE)
+    known[EXAMPLE.stem] = EXAMPLE
     found = []
     for word in wanted:
         path = Path(word)
@@ -132,14 +125,10 @@ def find_lessons(wanted: Iterable[str], shipped: bool) -> list[Path]:
     return list(dict.fromkeys(found or known.values()))
 
 
-def _notes(folder: Path) -> dict[str, list[str]]:
-    """What the lesson's replays have noted so far: asked, answered, used and missed."""
-    notes: dict[str, list[str]] = defaultdict(list)
-    if (folder / ".used").exists():
-        for line in (folder / ".used").read_text(encoding="utf-8").splitlines():
-            what, _, name = line.partition(" ")
-            notes[what].append(name)
-    return notes
+def _logged(log: Path, kind: str) -> list[str]:
+    """The requests that the lesson's replays have logged as asked, answered, used or missed."""
+    text = log.read_text(encoding="utf-8") if log.exists() else ""
+    return re.findall(rf"^{kind} (.*)", text, re.MULTILINE)
 
 
 def _live_settings(name: str, max_tokens: int | None) -> dict[str, str]:

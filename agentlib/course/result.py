@@ -10,11 +10,9 @@ from agentlib.course.exercises import ASK_THE_TEACHER, solution_text
 from agentlib.plumbing.text import printable
 from agentlib.plumbing.views import Displayable
 
-Status = Literal["passed", "failed", "todo"]
-
 _MARKS = {True: "✓", False: "✗", None: "○"}
 _COLOURS = {"passed": "#2e9e5b", "failed": "#d9682b", "todo": "#8a8f98"}
-_SOLUTION, _COMPARE = "The solution", "Compare with our solution"
+SOLUTION, COMPARE = "The solution", "Compare with our solution"
 _PRE = "margin:.4em 0;padding:.6em;white-space:pre-wrap;background:rgba(128,128,128,.12)"
 
 
@@ -35,7 +33,7 @@ class CheckResult(Displayable):
     shown_by = "agentlib.display.view:from_html"
 
     exercise: Exercise
-    status: Status
+    status: Literal["passed", "failed", "todo"]
     cases: tuple[CaseResult, ...]
 
     def __bool__(self) -> bool:
@@ -62,11 +60,12 @@ class CheckResult(Displayable):
         """The cases, with no complaint about a starter, and none made twice."""
         if self.status == "todo":
             return [CaseResult(case.label, None) for case in self.cases]
-        whys = [case.why.rpartition("Your line")[2] for case in self.cases]  # Whatever the input.
-        return [
-            CaseResult(case.label, case.passed) if whys[i] in whys[:i] else case
-            for i, case in enumerate(self.cases)
-        ]
+        shown, complaints = [], set()
+        for case in self.cases:
+            complaint = case.why.rpartition("Your line")[2]  # The same error, whatever the input.
+            shown.append(CaseResult(case.label, case.passed) if complaint in complaints else case)
+            complaints.add(complaint)
+        return shown
 
     def __repr__(self) -> str:
         lines = [f"{self.exercise.title}: {self.headline}"]
@@ -92,18 +91,11 @@ class CheckResult(Displayable):
         code = solution_text(self.exercise)
         answer = f'<pre style="{_PRE}">{escape(code)}</pre>' if code else ASK_THE_TEACHER
         if self:
-            return _fold(_COMPARE, answer) if code else ""
-        html, hints = _fold(_SOLUTION, answer), self.exercise.hints
+            return _fold(COMPARE, answer) if code else ""
+        html, hints = _fold(SOLUTION, answer), self.exercise.hints
         for number, hint in reversed(list(enumerate(hints, 1))):
             html = _fold(f"Hint {number} of {len(hints)}", f"<div>{_prose(hint)}</div>{html}")
         return html
-
-
-def without_solutions(html: str) -> str:
-    """A saved result, with its hints but not the solution that is folded inside them."""
-    return re.sub(
-        rf"(?s)<details[^>]*><summary[^>]*>({_SOLUTION}|{_COMPARE})<.*?</details>", "", html
-    )
 
 
 def _row(case: CaseResult) -> str:

@@ -5,6 +5,7 @@ process, so it works alike on every system, and nothing is left running afterwar
 """
 
 import functools
+import os
 import sys
 import sysconfig
 import threading
@@ -21,7 +22,7 @@ MAX_SECONDS = 10.0  # For a loop that spends its time waiting.
 
 _LIBRARIES = (
     "<frozen",
-    str(Path(__file__).parents[1] / "_")[:-1],
+    f"{Path(__file__).parents[1]}{os.sep}",
     str(CASES),
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
@@ -48,7 +49,7 @@ class Watchdog:
     def run(self, action: Callable[[], object]) -> None:
         before, before_threads = sys.gettrace(), threading.gettrace()
         self.watching = True
-        threading.settrace(self._on_call)  # An agent runs its tools in threads.
+        threading.settrace(self._on_call)  # A tool may run in a thread of its own.
         sys.settrace(self._on_call)
         try:
             # Stopping code inside an `except` leaves that error "being handled" for ever. A
@@ -78,9 +79,9 @@ class Watchdog:
         return None
 
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        spinning = event == "opcode" and frame.f_lasti == self.last_opcode
+        jumped_to_itself = event == "opcode" and frame.f_lasti == self.last_opcode
         self.last_opcode = frame.f_lasti if event == "opcode" else -1
-        if event == "line" or spinning:
+        if event == "line" or jumped_to_itself:
             self.lines += 1
             if self.watching and (self.lines > MAX_LINES or time.monotonic() > self.deadline):
                 self.why = self.why or (

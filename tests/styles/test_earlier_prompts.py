@@ -6,8 +6,7 @@ from datetime import date
 import pytest
 
 from agentlib import Agent
-from agentlib.course.evaluation import SHOP_TOOLS
-from agentlib.course.evaluation.saved import SMOLLM2
+from agentlib.course.evaluation import SHOP_TOOLS, SMOLLM2
 from agentlib.models import Scripted
 from agentlib.models.recordings import key
 from agentlib.run import Run

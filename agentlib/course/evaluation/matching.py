@@ -30,9 +30,10 @@ def numbers(text: str) -> list[Decimal]:
 def mentions(text: str, value: str | float) -> bool:
     """Whether the text holds this whole number or word: 7 is not in 17, nor Rome in Romeo."""
     if isinstance(value, str):
-        return any(_spelt(text, spelling.strip()) for spelling in value.split("|"))
-    small = value in range(len(_WORDS))
-    return Decimal(str(value)) in numbers(text) or (small and _says(text, _WORDS[int(value)]))
+        return any(_has_phrase(text, spelling.strip()) for spelling in value.split("|"))
+    if value in range(len(_WORDS)) and _has_phrase(text, _WORDS[int(value)]):
+        return True
+    return Decimal(str(value)) in numbers(text)
 
 
 def declines(text: str) -> bool:
@@ -40,12 +41,8 @@ def declines(text: str) -> bool:
     return bool(_DECLINES.search(text.casefold().replace("\u2019", "'")))
 
 
-def _spelt(text: str, spelling: str) -> bool:
-    if _DIGITS.fullmatch(spelling):
-        return numbers(spelling)[0] in numbers(text)
-    return _says(text, spelling)
-
-
-def _says(text: str, words: str) -> bool:
-    pattern = r"\s+".join(map(re.escape, words.casefold().split()))
+def _has_phrase(text: str, phrase: str) -> bool:
+    if _DIGITS.fullmatch(phrase):
+        return numbers(phrase)[0] in numbers(text)
+    pattern = r"\s+".join(map(re.escape, phrase.casefold().split()))
     return bool(re.search(rf"(?<!\w){pattern}s?(?!\w)", text.casefold()))

@@ -63,7 +63,8 @@ class Evaluation(View):
         def draw(figure: "Figure") -> None:
             axes = figure.subplots()
             for each in scores:
-                at, (low, high) = (each.tokens, 100 * each.rate), each.interval
+                at = (each.tokens, 100 * each.rate)
+                low, high = each.interval
                 colour = COLOURS["plain" if each.style == ALONE else "observation"]
                 axes.vlines(each.tokens, 100 * low, 100 * high, colour, lw=5, alpha=0.35)
                 axes.plot(*at, "o", color=colour, markersize=8, clip_on=False)

@@ -1,12 +1,23 @@
 """Marked runs, and what they add up to."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import NormalDist, fmean
 
-from agentlib.course.evaluation.statistics import wilson
 from agentlib.course.evaluation.tasks import Task
+from agentlib.errors import UsageError
 from agentlib.run import Run
+
+
+def wilson(passed: int, total: int) -> tuple[float, float]:
+    """The 95% Wilson score interval for a success rate."""
+    if not 0 <= passed <= total or total == 0:
+        raise UsageError(f"{passed} passed out of {total} is not a possible score.")
+    z = NormalDist().inv_cdf(0.975)
+    centre = (passed + z**2 / 2) / (total + z**2)
+    margin = z * math.sqrt(passed * (total - passed) / total + z**2 / 4) / (total + z**2)
+    return max(0.0, centre - margin), min(1.0, centre + margin)
 
 
 @dataclass(frozen=True)

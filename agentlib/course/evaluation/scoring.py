@@ -19,8 +19,8 @@ class Mark(NamedTuple):
 
 def score(task: Task, run: Run) -> Mark:
     """Mark what the model itself answered, never the text that agentlib falls back on."""
-    said = [event.answer for event in run.events if isinstance(event, Parsed)]
-    if not run.answer or run.answer not in said or run.stop_reason == "truncated":
+    model_answers = [event.answer for event in run.events if isinstance(event, Parsed)]
+    if not run.answer or run.answer not in model_answers or run.stop_reason == "truncated":
         return Mark(False, "The model gave no answer.")
     return mark(task, run.answer)
 
@@ -35,11 +35,9 @@ def mark(task: Task, answer: str) -> Mark:
     if task.expect and declines(answer):
         return Mark(False, "It also says that it cannot answer.")
     # Otherwise "it is 12, 13 or 14" would pass, and so would "I cannot know, but it is 30".
-    known = [
-        number
-        for value in (task.question, *task.expect, *task.allow)
-        for number in (numbers(value) if isinstance(value, str) else [Decimal(str(value))])
-    ]
+    known = numbers(task.question)
+    for value in (*task.expect, *task.allow):
+        known += numbers(value) if isinstance(value, str) else [Decimal(str(value))]
     if stray := [number for number in numbers(answer) if number not in known]:
         return Mark(False, f"The answer has a number that does not belong: {stray[0]}.")
     return Mark(True, "Right." if task.expect else "It says that it cannot answer.")

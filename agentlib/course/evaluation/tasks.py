@@ -20,7 +20,7 @@ Value = str | int | float
 class Task:
     """A question, and every word or number that a right answer holds.
 
-    With `expect=[]` the question is unanswerable, and the right answer says so. A `|` parts
+    With `expect=[]` the question is unanswerable, and the right answer says so. A `|` separates
     spellings that are equally good. `allow` lists other numbers that an answer may mention.
     """
 
