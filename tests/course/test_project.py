@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -121,6 +122,14 @@ def test_recording_again_gives_the_new_reply(folder, name):
     record(load(folder), Stand('price_of("scone")', name=name, ending=" New."))
     add_course_recordings(folder)
     assert replay(load(folder)).answer == "One scone costs 1.60 pounds. New."
+
+
+def test_the_projects_own_script_records(folder, monkeypatch):
+    monkeypatch.setattr("agentlib.get_model", lambda name: Stand('price_of("scone")', name=name))
+    monkeypatch.setattr(sys, "argv", ["record.py", "chosen"])
+    mine = load(folder)
+    runpy.run_path(str(folder / "record.py"))
+    assert [source.model for source in replay(mine).sources] == ["chosen"]
 
 
 def test_a_recording_that_fails_keeps_the_old_one(folder):
