@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import logging
-import uuid
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -51,8 +50,7 @@ def embed(texts: Iterable[str]) -> Vector:
 
 def embed_and_keep(files: list[list[str]]) -> Vector:
     """Embed each file's passages, and keep the vectors on disk for as long as they are the same."""
-    kept = [_read_kept(texts) for texts in files]
-    new = sum(len(texts) for texts, vectors in zip(files, kept, strict=True) if vectors is None)
+    new = sum(len(texts) for texts in files if not _kept_path(texts).exists())
     if new >= MANY_PASSAGES:
         _load(_folder())  # Announce nothing that cannot be done.
         logging.getLogger(__name__).warning(
@@ -60,13 +58,7 @@ def embed_and_keep(files: list[list[str]]) -> Vector:
             "and takes about half a minute for each thousand.",
             f"{new:,}",
         )
-    blocks = []
-    for texts, vectors in zip(files, kept, strict=True):
-        if vectors is None:
-            vectors = embed(texts).astype(np.float32)
-            _keep(texts, vectors)
-        blocks.append(vectors)
-    return np.vstack(blocks, dtype=np.float64)
+    return np.vstack([_kept_vectors(texts) for texts in files], dtype=np.float64)
 
 
 def _kept_path(texts: list[str]) -> Path:
@@ -74,24 +66,15 @@ def _kept_path(texts: list[str]) -> Path:
     return settings.cache() / "vectors" / f"v{KEPT_VERSION}-{digest[:32]}.npz"
 
 
-def _read_kept(texts: list[str]) -> NDArray[np.float32] | None:
-    try:
-        with _kept_path(texts).open("rb") as file:
-            return np.asarray(np.load(file)["vectors"], np.float32).reshape(len(texts), DIMENSIONS)
-    except Exception:  # It is missing, or fails its checksum. Either way we make it again.
-        return None
-
-
-def _keep(texts: list[str], vectors: NDArray[np.float32]) -> None:
+def _kept_vectors(texts: list[str]) -> NDArray[np.float32]:
     path = _kept_path(texts)
-    draft = path.with_name(f".{uuid.uuid4().hex}.npz")
+    with suppress(Exception), path.open("rb") as file:  # It may be missing, or fail its checksum.
+        return np.asarray(np.load(file)["vectors"], np.float32).reshape(len(texts), DIMENSIONS)
+    vectors = embed(texts).astype(np.float32)
     with suppress(OSError):  # A full or read-only disk only makes the next start slow.
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            np.savez(draft, vectors=vectors)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        np.savez(path, vectors=vectors)
+    return vectors
 
 
 def compute(text: str) -> Vector:

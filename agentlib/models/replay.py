@@ -50,13 +50,10 @@ class Replay(Model):
         model: str = "",
         **options: Any,
     ) -> None:
-        if record is not None:
-            if not record.live:
-                raise UsageError(
-                    f"Only a live model can be recorded, and {record.name} is not one."
-                )
-            settings = getattr(record, "settings", {})
-            options = options or {name: settings.get(name) for name in recordings.OPTIONS}
+        if record and not record.live:
+            raise UsageError(f"Only a live model can be recorded, and {record.name} is not one.")
+        settings = getattr(record, "settings", {})
+        options = options or {name: settings.get(name) for name in recordings.OPTIONS}
         self.folder, self.record, self.into = Path(folder), record, into or Path(folder)
         self.model = record.name if record else model
         self.options = {name: value for name, value in options.items() if value}
@@ -74,12 +71,10 @@ class Replay(Model):
         every = self._recordings(request)
         fitting = [path for path, recording in every.items() if self._fits(recording, request)]
         path = max(fitting, key=lambda p: _rank(p, every[p]), default=None)
-        if path is not None:
-            reply = every[path].reply
-        elif self.record is not None:
+        if path is None and self.record:
             path = self._ask(self.record, request)
-            reply = recordings.read(path).reply
-        else:
+            every[path] = recordings.read(path)
+        if path is None:
             Replay.misses += 1
             self._note("missed", recordings.key(request))
             advice = self.advice if self.folder == DATA / "recordings" else RECORD_AGAIN
@@ -88,8 +83,8 @@ class Replay(Model):
         # A lesson's folder holds all that it needs.
         if self.into not in (self.folder, path.parent):
             (self.into / path.name).write_bytes(path.read_bytes())
-        self.model = reply.source.model
-        return reply
+        self.model = every[path].reply.source.model
+        return every[path].reply
 
     def _recordings(self, request: Request) -> dict[Path, Recording]:
         """Every recording of this request, by any model."""
@@ -97,10 +92,8 @@ class Replay(Model):
         folders = filter(Path.is_dir, [self.into, self.folder, *sorted(self.folder.glob("*/"))])
         # Not `glob`, which takes many times as long over a thousand files.
         paths = [f / name for f in folders for name in os.listdir(f) if name[:20] == key]  # noqa: PTH208
-        return {path: recordings.read(path) for path in sorted(paths, key=self._elsewhere)}
-
-    def _elsewhere(self, path: Path) -> tuple[bool, Path]:
-        return path.parent != self.into, path
+        paths.sort(key=lambda path: (path.parent != self.into, path))  # The lesson's own first.
+        return {path: recordings.read(path) for path in paths}
 
     def _fits(self, recording: Recording, request: Request) -> bool:
         reply = recording.reply
@@ -132,18 +125,17 @@ class Replay(Model):
 
     def _explain(self, request: Request, every: dict[Path, Recording]) -> str:
         if every:
-            kinds = sorted(
-                {_describe(r.reply.source.model, r.options, r.stopped) for r in every.values()}
-            )
+            kinds = {_describe(r.reply.source.model, r.options, r.stopped) for r in every.values()}
+            found = "; and from ".join(sorted(kinds))
             wanted = _describe(self.model or "any model", self.options)
-            return f"It was recorded from {'; and from '.join(kinds)}. You asked for {wanted}."
+            return f"It was recorded from {found}. You asked for {wanted}."
         yours = transcript(request)
-        features = _features(yours)
+        pairs = _word_pairs(yours)
         nearest, best = "", 0.0
         for path in sorted(self.folder.rglob("*.json")):
             with contextlib.suppress(FileError):
                 model, text, theirs = _indexed(path)
-                score = len(features & theirs) / len(features | theirs)
+                score = len(pairs & theirs) / len(pairs | theirs)
                 if score > best and self.model in ("", model):
                     nearest, best = text, score
         if not nearest:
@@ -228,10 +220,10 @@ def _describe(model: str, options: dict[str, Any], stopped: bool = False) -> str
 def _indexed(path: Path) -> tuple[str, str, frozenset[int]]:
     recording = recordings.read(path)
     text = transcript(recording.request)
-    return recording.reply.source.model, text, _features(text)
+    return recording.reply.source.model, text, _word_pairs(text)
 
 
-def _features(text: str) -> frozenset[int]:
+def _word_pairs(text: str) -> frozenset[int]:
     """The pairs of neighbouring words. Texts that share most of them are alike."""
     words = re.findall(r"\w+", text[:100_000])
     return frozenset(map(hash, zip(["", *words], [*words, ""], strict=True)))

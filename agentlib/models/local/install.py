@@ -51,16 +51,8 @@ def download(progress: weights.Progress = lambda done, total: None) -> Path:
     """Download without asking. To cancel, raise from `progress`: a later call carries on."""
     if why := obstacle():
         raise ModelError(why)
-    shown = -1
-
-    def each_percent(done: int, total: int) -> None:
-        nonlocal shown
-        if (percent := 100 * done // max(total, 1)) != shown:
-            shown = percent
-            progress(done, total)
-
     if not weights.path().is_file():
-        weights.fetch(each_percent)
+        weights.fetch(progress)
     return weights.path()
 
 

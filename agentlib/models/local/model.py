@@ -1,7 +1,6 @@
 """`get_model("local")`: Chat Completions, sent to a server that starts when it is needed."""
 
 import hashlib
-import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,15 +15,10 @@ from agentlib.models.local.server import Server
 from agentlib.models.local.slots import busy, select
 from agentlib.models.providers.address import Address
 from agentlib.models.providers.chat import Compatible
-from agentlib.models.providers.failures import TOO_LONG
+from agentlib.models.providers.failures import Reported
 from agentlib.models.providers.live import Json
 
 OPTIONS = ("adapter", "thinking", "temperature", "extra_body", "max_tokens", "timeout")
-OUTGROWN = (
-    "The conversation is too long for the local model's context, which is at most {:,} tokens for "
-    "all the requests that run at once. Nothing was cut. Use a smaller memory window or shorter "
-    "tool results, or set AGENTLIB_LOCAL_CONTEXT higher in .env."
-)
 GONE = (
     "The local model's process ended before the reply did. It was stopped, or ran out of memory. "
     "Ask again, and it starts afresh. Its log is {}."
@@ -34,13 +28,14 @@ GONE = (
 class Local(Compatible):
     kind = "local"
     timeout = 900  # Reading a long prompt on two cores takes minutes.
+    longer_context = "a higher AGENTLIB_LOCAL_CONTEXT in .env. Requests that run at once share it"
 
     def __init__(self, file: str = "", **options: Any) -> None:
         check_options("The local model", options, OPTIONS)
-        self.ours = file in ("", weights.NAME)
-        if self.ours and not weights.path().is_file():
+        self.built_in = file in ("", weights.NAME)
+        if self.built_in and not weights.path().is_file():
             ask_and_download()
-        self.file = weights.path() if self.ours else Path(file).expanduser().absolute()
+        self.file = weights.path() if self.built_in else Path(file).expanduser().absolute()
         weights.check_format(self.file)
         adapter = options.pop("adapter", default_adapter(self.file))
         self.adapter = None if adapter is None else Adapter.open(adapter)
@@ -69,7 +64,7 @@ class Local(Compatible):
         """For any OpenAI client: `base_url`, `api_key`, and the `extra_body` for this adapter."""
         server = Server(self.file)
         # A copy that was damaged on a USB stick may load, and write nonsense.
-        if self.ours and server.find() is None:
+        if self.built_in and server.find() is None:
             weights.check_hash()
         running = server.start(self.adapter)
         selection = select(self.adapter.digest if self.adapter else "base", server.adapters())
@@ -81,31 +76,26 @@ class Local(Compatible):
         return super().open_stream(body)
 
     def stream(self, request: Request) -> Iterator[str | Reply]:
-        server = Server(self.file)
         url, secret, self._selection = self.endpoint()
         if (url, secret) != (self.address.url, self.address.key):
             self.address = Address(url, secret, "the local server's secret")
             vars(self).pop("_client", None)
         try:
-            for piece in super().stream(request):
-                if isinstance(piece, Reply):
-                    server.find()  # The idle time counts from the end of the reply.
-                yield piece
-        except ModelError as error:
-            if re.search(TOO_LONG, str(error), re.IGNORECASE):
-                raise ModelError(OUTGROWN.format(server.context)) from None
-            if server.find() is None:
+            yield from super().stream(request)
+        except ModelError:
+            if (server := Server(self.file)).find() is None:
                 raise ModelError(GONE.format(server.log)) from None
             raise
 
     def read(self, response: Json, request: Request) -> Reply:
+        Server(self.file).find()  # The idle time counts from the end of the reply.
         reply = super().read(response, request)
         limit = self.extra_body.get("max_tokens") or self.max_tokens or 0
         turn_is_over = request.until and request.until(reply.text)
         if "usage" not in response:  # We hung up before the last chunk.
             self._let_the_server_notice()
         elif reply.stop == "length" and reply.usage.output < limit and not turn_is_over:
-            raise ModelError("The context size ended the reply.")
+            raise Reported({"code": "context_length_exceeded"})
         return reply
 
     def _let_the_server_notice(self) -> None:

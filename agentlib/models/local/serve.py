@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 from filelock import FileLock, Timeout
 
-from agentlib.models.local.slots import ON_TRIAL, PromptCache, busy, with_files
+from agentlib.models.local.slots import RESTORING, PromptCache, busy, with_files
 
 SLOTS = 4  # Requests that run at once. They share the context, and any more wait their turn.
 STATE, PROMPTS = Path("server.json"), Path("prompts")
@@ -92,8 +92,8 @@ def launch() -> None:
     child = subprocess.Popen([sys.executable, "-P", __file__, "serve"])
     while child.poll() is None and not STATE.exists():
         time.sleep(0.05)
-    if child.returncode and (PROMPTS / ON_TRIAL).exists():  # A damaged prompt's file ended it.
-        (PROMPTS / ON_TRIAL).unlink()
+    if child.returncode and (PROMPTS / RESTORING).exists():  # A damaged prompt's file ended it.
+        (PROMPTS / RESTORING).unlink()
         launch()
     elif child.returncode:
         sys.exit(f"exit status {child.returncode}")

@@ -4,7 +4,6 @@ import hashlib
 import json
 import math
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -19,18 +18,28 @@ import platformdirs
 import psutil
 from filelock import FileLock, Timeout
 
-from agentlib.errors import FileError, ModelError, UsageError
+from agentlib.errors import FileError, ModelError
 from agentlib.models.local import runtime
 from agentlib.models.local.adapter import Adapter
 from agentlib.models.local.slots import busy
+from agentlib.models.providers.failures import first_match
+from agentlib.models.providers.live import positive
 from agentlib.plumbing.cancelling import check_cancelled
-from agentlib.plumbing.settings import setting
 
 CONTEXT = 16_384  # Tokens.
 IDLE = 900  # Seconds with no request before the server exits.
 LOAD_TIMEOUT = 600  # Seconds for the weights to load from a slow disk.
 TEMPLATE = Path(__file__).with_name("smollm3.jinja")
 MOST_ADAPTERS = 4  # That stay loaded together.
+WHY_NOT = {  # Why it did not start, by the words in its log.
+    "exit status -9|failed to allocate|out of memory": "there is not enough memory. Close other "
+    "programs, and try again",
+    "exit status (-4|3221225501)": "xllamacpp does not run on this processor. Use Ollama or a "
+    "provider",  # These mean an illegal instruction.
+    "failed to load lora adapter": "{adapter} is damaged, or is not an adapter for {weights.name}",
+    "failed to load model": "{weights} is damaged, or is not a model that llama.cpp can run",
+    "": "its process ended",
+}
 
 
 @dataclass(frozen=True)
@@ -56,14 +65,15 @@ class Server:
         # SmolLM3's own template hides past calls from it, and puts the day's date in each prompt.
         smollm3 = "smollm3" in weights.name.lower()
         self.template = TEMPLATE.read_text(encoding="utf-8") if smollm3 else ""
-        self.context = _whole("AGENTLIB_LOCAL_CONTEXT", CONTEXT)
+        self.context = math.ceil(positive("local_context")) or CONTEXT
         stat = self.weights.stat()
         what = (str(self.weights), stat.st_size, stat.st_mtime_ns, self.template, self.context)
         self.folder = root() / hashlib.sha256(ascii(what).encode()).hexdigest()[:16]
+        self.log = self.folder / "log.txt"
 
     def find(self) -> Running | None:
         """The server if it is up, which then stays for another idle period."""
-        with self._turn():
+        with self._lock():
             if running := _running(self.folder):
                 os.utime(self.folder / "server.json")
             return running
@@ -71,7 +81,7 @@ class Server:
     def start(self, adapter: Adapter | None = None) -> Running:
         """The server, with this adapter loaded. It is started, or started again, if need be."""
         wanted = adapter.digest if adapter else "base"
-        with self._turn():
+        with self._lock():
             _wait_while(lambda: _alive(self.folder) and not _running(self.folder))  # It is loading.
             running = _running(self.folder)
             if not (running and wanted in self.adapters()):
@@ -89,11 +99,7 @@ class Server:
         orders = json.loads((self.folder / "orders.json").read_bytes())
         return list(orders.get("adapters", ["base"]))
 
-    @property
-    def log(self) -> Path:
-        return self.folder / "log.txt"
-
-    def _turn(self) -> FileLock:
+    def _lock(self) -> FileLock:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -111,21 +117,20 @@ class Server:
             shutil.copyfile(adapter.file, self.folder / f"{adapter.digest}.gguf")
 
     def _launch(self, adapters: list[str], newest: Adapter | None) -> Running:
-        check_memory(self.weights.stat().st_size, free_memory())
+        _check_memory(self.weights.stat().st_size)
         orders = {
             "weights": str(self.weights),
             "template": self.template,
             "context": self.context,
             "adapters": adapters,
-            "idle": _whole("AGENTLIB_LOCAL_IDLE", IDLE),
+            "idle": positive("local_idle") or IDLE,
         }
         (self.folder / "orders.json").write_text(json.dumps(orders), "utf-8")
         # Apart from this process, so that an interrupt or a kernel's restart does not reach it.
         apart: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":
-            apart = {
-                "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-            }
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+            apart = {"creationflags": flags}
         command = [sys.executable, "-P", str(Path(__file__).with_name("serve.py")), "launch"]
         with self.log.open("wb") as log:
             launcher = subprocess.Popen(
@@ -134,31 +139,17 @@ class Server:
         _wait_while(lambda: launcher.poll() is None)
         if running := _running(self.folder):
             return running
-        raise ModelError(runtime.problem() or self._why_not(newest))
-
-    def _why_not(self, adapter: Adapter | None) -> str:
-        log = self.log.read_text(encoding="utf-8", errors="replace").lower()
-        if re.search("exit status -9|failed to allocate|out of memory", log):
-            why = "there is not enough memory. Close other programs, and try again"
-        elif re.search("exit status (-4|3221225501)", log):  # An illegal instruction.
-            why = "xllamacpp does not run on this processor. Use Ollama or a provider"
-        elif adapter and "failed to load lora adapter" in log:
-            why = f"{adapter.file} is damaged, or is not an adapter for {self.weights.name}"
-        elif "failed to load model" in log:
-            why = f"{self.weights} is damaged, or is not a model that llama.cpp can run"
-        else:
-            why = "its process ended"
-        return f"The local model could not start: {why}. The details are in {self.log}."
+        text = self.log.read_text(encoding="utf-8", errors="replace").lower()
+        why = first_match(WHY_NOT, text, weights=self.weights, adapter=newest and newest.file)
+        failure = f"The local model could not start: {why}. The details are in {self.log}."
+        raise ModelError(runtime.problem() or failure)
 
 
-def free_memory() -> int:
+def _check_memory(size: int) -> None:
+    """Refuse when the weights alone would not fit, since the computer would grind to a halt."""
     memory = psutil.virtual_memory()
     # macOS keeps little free, and compresses other programs to make room when asked.
-    return memory.total if sys.platform == "darwin" else memory.available
-
-
-def check_memory(size: int, free: int) -> None:
-    """Refuse when the weights alone would not fit, since the computer would grind to a halt."""
+    free = memory.total if sys.platform == "darwin" else memory.available
     if free < size:
         raise ModelError(
             f"There is too little memory for the local model: its weights alone take "
@@ -224,10 +215,3 @@ def _alive(folder: Path) -> bool:
             return False
     except Timeout:
         return True
-
-
-def _whole(name: str, default: int) -> int:
-    value = setting(name) or str(default)
-    if not (value.isdecimal() and 0 < int(value) < 2**31):
-        raise UsageError(f"{name} must be a whole number above zero, and it is {value!r:.20}.")
-    return int(value)

@@ -7,12 +7,13 @@ adapter that read the prompt, since another adapter's work on the same words is 
 import json
 import urllib.request
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 FEWEST_TOKENS, MOST_TOKENS = 200, 4096  # Of a conversation that is worth storing.
 MOST_BYTES = 500_000_000  # For all the files together.
-ON_TRIAL = "being-restored"
+RESTORING = "being-restored"
 
 
 def ask(url: str, secret: str, path: str, body: Any = None, timeout: float = 60) -> Any:
@@ -48,7 +49,7 @@ class PromptCache:
     """A failure here costs only time, so none is reported."""
 
     def __init__(self, folder: Path, url: str, secret: str, adapters: list[str]) -> None:
-        self.folder, self.url, self.secret, self.adapters = folder, url, secret, adapters
+        self.folder, self.adapters, self._ask = folder, adapters, partial(ask, url, secret)
         self.stored: dict[int, int] = {}  # For each slot, the last task that its file holds.
 
     def restore(self, adapter: str) -> None:
@@ -60,7 +61,7 @@ class PromptCache:
                     word = {"prompt": "a", "n_predict": 1, "id_slot": slot}
                     self._ask("/completion", word | selection)
                 # A damaged file can crash llama.cpp, so it gets its name back only if it is read.
-                trial = file.replace(self.folder / ON_TRIAL)
+                trial = file.replace(self.folder / RESTORING)
                 self._ask(f"/slots/{slot}?action=restore", {"filename": trial.name})
                 trial.replace(file)
         self.stored = self._last_tasks()
@@ -99,6 +100,3 @@ class PromptCache:
 
     def _last_tasks(self) -> dict[int, int]:
         return {slot["id"]: slot.get("id_task") for slot in self._ask("/slots")}
-
-    def _ask(self, path: str, body: Any = None) -> Any:
-        return ask(self.url, self.secret, path, body)

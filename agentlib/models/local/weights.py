@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from agentlib.errors import FileError, ModelError
-from agentlib.models.providers.failures import BAD_PROXY, is_proxy_error
+from agentlib.models.providers.failures import BAD_PROXY, PROXY, class_names, first_match
 from agentlib.plumbing import settings
 from agentlib.plumbing.cancelling import check_cancelled
 
@@ -21,6 +21,14 @@ SHA256 = "8334b850b7bd46238c16b0c550df2138f0889bf433809008cc17a8b05761863e"
 SIZE = 1_916_000_000  # Bytes, near enough to ask for consent and to check the disk.
 AGAIN = "What has arrived is kept, and trying again carries on from there."
 BLOCKED = "Your network may block it, or want you to sign in first."
+WHY_NOT = {  # Why a download failed, by its HTTP status and its error's `class_names`.
+    PROXY: BAD_PROXY,
+    "^429": "{hub} is limiting downloads from your network. Wait a few minutes, or set HF_TOKEN in "
+    ".env to the token of a free account. " + AGAIN,
+    "^5": "{hub} has a fault (HTTP {status}). Wait a few minutes. " + AGAIN,
+    "^[1-4]": "{hub} did not send the model (HTTP {status}). Check any HF_TOKEN. " + BLOCKED,
+    "": "Cannot reach {hub}, or the download broke off. Check your connection. " + AGAIN,
+}
 
 Progress = Callable[[int, int], None]  # Called with the bytes so far, and the bytes in all.
 
@@ -100,8 +108,9 @@ def _append(part: Path, progress: Progress) -> None:
 
     class ReportingFile(io.BufferedWriter):
         def write(self, chunk: Any) -> int:
-            written = super().write(chunk)
-            progress(self.tell(), about.size or SIZE)
+            before, written = self.tell(), super().write(chunk)
+            if 100 * before // total != 100 * self.tell() // total:  # Once for each percent.
+                progress(self.tell(), total)
             check_cancelled()
             return written
 
@@ -117,6 +126,8 @@ def _append(part: Path, progress: Progress) -> None:
             raise ModelError(f"{hub()} did not send the model. {BLOCKED}")
         check_cancelled()
         with ReportingFile(io.FileIO(part, "ab")) as file:
+            total = about.size or SIZE
+            progress(file.tell(), total)
             file_download.http_get(
                 url,
                 file,
@@ -126,23 +137,9 @@ def _append(part: Path, progress: Progress) -> None:
                 tqdm_class=silent_tqdm,
             )
     except (httpx2.HTTPError, httpx2.InvalidURL, ImportError, ValueError) as error:
-        raise ModelError(f"{_why_not(error)} The lessons still run on their recordings.") from None
-
-
-def _why_not(error: Exception) -> str:
-    status = getattr(getattr(error, "response", None), "status_code", 0)
-    if is_proxy_error(error):
-        return BAD_PROXY
-    if status == 429:
-        return (
-            f"{hub()} is limiting downloads from your network. Wait a few minutes, or set HF_TOKEN "
-            f"in .env to the token of a free account. {AGAIN}"
-        )
-    if status >= 500:
-        return f"{hub()} has a fault (HTTP {status}). Wait a few minutes. {AGAIN}"
-    if status:
-        return f"{hub()} did not send the model (HTTP {status}). {BLOCKED} Check any HF_TOKEN too."
-    return f"Cannot reach {hub()}, or the download broke off. Check your connection. {AGAIN}"
+        status = getattr(getattr(error, "response", None), "status_code", 0)
+        why = first_match(WHY_NOT, f"{status} {class_names(error)}", hub=hub(), status=status)
+        raise ModelError(f"{why} The lessons still run on their recordings.") from None
 
 
 def file_hash(file: Path) -> str:

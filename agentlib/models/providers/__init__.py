@@ -25,23 +25,18 @@ OPTIONS = list(inspect.signature(Live).parameters)[1:]
 
 def connect(kind: str, model_id: str = "", **options: Any) -> Live:
     """A live model. Nothing is sent, and no SDK is imported, until the first request."""
-    adapter = _adapter(kind)
+    if kind not in KINDS:
+        raise UsageError(f"The kinds of live model are {', '.join(KINDS)}, and not {kind!r:.20}.")
     check_options("A live model", options, OPTIONS)
     model_id = model_id.strip() or DEFAULT_IDS.get(kind, "")
     if not model_id:
         raise UsageError(f'Name the model as its server does, for example "{kind}:llama-3.3-70b".')
-    return adapter(model_id, **options)
+    return KINDS[kind](model_id, **options)
 
 
 def request_body(kind: str, request: Request, model_id: str = "") -> Json:
     """The arguments that this kind's SDK would be given. It needs no key and sends nothing."""
-    adapter = _adapter(kind)
     model_id = model_id or DEFAULT_IDS.get(kind, "model")
-    model = adapter(model_id, base_url="https://nowhere.invalid", max_tokens=adapter.max_tokens)
+    model = connect(kind, model_id, base_url="https://nowhere.invalid")
+    model.max_tokens = type(model).max_tokens  # The same on every computer, whatever its settings.
     return model.body(Aliases(request.tools, model.argument_aliases).apply(request))
-
-
-def _adapter(kind: str) -> type[Live]:
-    if kind not in KINDS:
-        raise UsageError(f"The kinds of live model are {', '.join(KINDS)}, and not {kind!r:.20}.")
-    return KINDS[kind]

@@ -46,7 +46,6 @@ class Service:
                 f"This model needs its server's address. Set {self.url_setting} in .env, or pass "
                 'base_url="http://localhost:8000/v1" to get_model.'
             )
-        add_secret("api_key", (api_key or "").strip())
         add_secret("base_url", url)  # For any password or key inside it.
         usual = url == self.url
         known = usual or url == setting(self.url_setting).rstrip("/")
@@ -57,6 +56,7 @@ class Service:
         else:
             key, origin = setting(self.key_setting), self.key_setting
             together = in_environment(self.key_setting) == in_environment(self.url_setting)
+        add_secret(origin, key)  # It stays a secret even after its setting has been changed.
 
         if key and not (usual or together):
             raise ModelError(

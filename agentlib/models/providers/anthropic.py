@@ -11,9 +11,9 @@ from agentlib.errors import ModelError, UsageError
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.providers.address import Service
 from agentlib.models.providers.failures import Reported, Unfinished
-from agentlib.models.providers.live import Json, Live, arguments, as_json, count, identified
+from agentlib.models.providers.live import Json, Live, arguments, as_json, count
 from agentlib.models.providers.names import plain_id
-from agentlib.models.providers.schemas import is_open, is_recursive, parts
+from agentlib.models.providers.schemas import has_open_object, is_recursive
 from agentlib.plumbing.cancelling import check_cancelled
 from agentlib.plumbing.settings import setting
 
@@ -58,11 +58,7 @@ class Anthropic(Live):
             body["system"] = system
         if request.tools:
             body["tools"] = [
-                {
-                    "name": t["name"],
-                    "description": t["description"],
-                    "input_schema": t["parameters"],
-                }
+                dict(name=t["name"], description=t["description"], input_schema=t["parameters"])
                 for t in request.tools
             ]
             if not request.may_call:
@@ -84,10 +80,8 @@ class Anthropic(Live):
                 "on a reply. End the conversation with a user message that is not empty."
             )
         if request.schema and (schema := _enforceable(request.schema)):
-            body.setdefault("output_config", {})["format"] = {
-                "type": "json_schema",
-                "schema": schema,
-            }
+            form = {"type": "json_schema", "schema": schema}
+            body.setdefault("output_config", {})["format"] = form
         elif request.schema:
             ask = f"Reply with only JSON, unfenced, in this schema: {json.dumps(request.schema)}"
             turns[-1]["content"].append({"type": "text", "text": ask})
@@ -136,14 +130,9 @@ class Anthropic(Live):
         if any(block["type"] in THINKING for block in blocks):
             context = _fingerprint(self._unmarked(request))
             bound = {self.name: blocks, f"{self.name} context": context}
-        return Reply(
-            text,
-            identified(calls),
-            "length" if stop in CUT_SHORT else "end",
-            usage,
-            bound=bound,
-            thinking="\n\n".join(block["thinking"] for block in blocks if block.get("thinking")),
-        )
+        thinking = "\n\n".join(block["thinking"] for block in blocks if block.get("thinking"))
+        cut = stop in CUT_SHORT
+        return Reply(text, calls, "length" if cut else "end", usage, bound=bound, thinking=thinking)
 
 
 def _fingerprint(body: Json) -> str:
@@ -166,12 +155,7 @@ def _blocks(message: Message, kept: list[Json]) -> list[Json]:
         result = {"type": "tool_result", "tool_use_id": plain_id(message.call_id)}
         return [{**result, "content": message.content or "(empty)", "is_error": message.error}]
     blocks: list[Json] = [{"type": "text", "text": message.content}] + [
-        {
-            "type": "tool_use",
-            "id": plain_id(c.id),
-            "name": c.name,
-            "input": arguments(c),
-        }
+        {"type": "tool_use", "id": plain_id(c.id), "name": c.name, "input": arguments(c)}
         for c in message.calls
     ]
     readable = all(isinstance(call.args, dict) for call in message.calls)
@@ -193,7 +177,7 @@ def _enforceable(schema: Json) -> Json | None:
     """The schema in the subset that the API enforces, unless that would forbid a valid reply."""
     from anthropic import transform_schema
 
-    if not (any(map(is_open, parts(schema))) or is_recursive(schema)):
+    if not (has_open_object(schema) or is_recursive(schema)):
         with suppress(Exception):  # It has many ways to fail on a schema that it does not know.
             return transform_schema(schema)
     return None

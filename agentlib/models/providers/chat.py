@@ -8,10 +8,10 @@ from typing import Any
 
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.providers.address import Service
-from agentlib.models.providers.context import ollama_overflowed, read_too_little
+from agentlib.models.providers.context import was_cut
 from agentlib.models.providers.failures import Reported, Unfinished
-from agentlib.models.providers.live import Json, Live, arguments, count, each_event, identified
-from agentlib.models.providers.repetition import LEAST_LENGTH, is_repeating
+from agentlib.models.providers.live import Json, Live, count, each_event, function, identified
+from agentlib.models.providers.repetition import LEAST_LENGTH, is_copied, is_repeating
 from agentlib.models.providers.schemas import openai_format
 
 # Fields outside the standard that one server or another sends, and wants to be sent back.
@@ -72,7 +72,7 @@ class Compatible(Live):
         about: Json = {}
         text, written, chunks = "", "", 0  # `written` also holds the thinking and the calls.
         finish, turn_is_over = None, False
-        longest_repeat = max(LEAST_LENGTH, (self.max_tokens or 4096) // 2)
+        least = max(LEAST_LENGTH, (self.max_tokens or 4096) // 2)  # Of a repetition.
         for event in each_event(events):
             about |= {name: event[name] for name in ABOUT if event.get(name)}
             choice = (event.get("choices") or [{}])[0]
@@ -92,7 +92,7 @@ class Compatible(Live):
             if request.until and self.stops_early and piece:
                 must_finish = any(message.get(name) for name in (*SIGNED, "tool_calls"))
                 turn_is_over = not must_finish and request.until(text)
-            if not finish and is_repeating(written, longest_repeat):
+            if not finish and is_repeating(written, least) and not is_copied(written, request):
                 finish = "repetition"
                 break
         if not finish:
@@ -115,7 +115,7 @@ class Compatible(Live):
         message = (choice.get("message") or {}) if finish else choice["message"]
         inline, text = _split(_text(message.get("content")))
         thinking, usage = (_thinking(message) or inline).strip(), _usage(response)
-        if self._was_cut(response, request, usage):
+        if was_cut(self, request, response, usage):
             raise Reported({"code": "context_length_exceeded"})
         if message.get("refusal") or finish == "content_filter":
             return Reply(_text(message.get("refusal")) or reason, stop="refusal", usage=usage)
@@ -128,14 +128,6 @@ class Compatible(Live):
         kept = {"message": _extras(message), "calls": on_calls}
         bound = {self.name: kept} if any(kept.values()) else {}
         return Reply(text, calls, usage=usage, bound=bound, thinking=thinking)
-
-    def _was_cut(self, response: Json, request: Request, usage: Usage) -> bool:
-        ollama = self.kind == "ollama" or response.get("system_fingerprint") == "fp_ollama"
-        if (ollama or self.address.self_hosted) and read_too_little(request, usage):
-            return True
-        return ollama and ollama_overflowed(
-            self._http, self.address, self.body(request), request, usage
-        )
 
     def _turns(self, messages: Iterable[Message]) -> list[Json]:
         turns: list[Json] = []
@@ -192,25 +184,15 @@ def _turn(message: Message, model: str) -> Json:
     if message.role == "tool":
         turn["tool_call_id"] = message.call_id
     kept = message.bound.get(model, {})
-    if message.calls:
-        turn["tool_calls"] = [
-            {
-                "id": call.id,
-                "type": "function",
-                "function": {
-                    "name": call.name,
-                    "arguments": json.dumps(arguments(call), ensure_ascii=False),
-                },
-                **kept.get("calls", {}).get(call.id, {}),
-            }
-            for call in message.calls
-        ]
-    return {**turn, **kept["message"]} if kept else turn
+    for call in message.calls:
+        raw = {"id": call.id, "type": "function", "function": function(call)}
+        turn.setdefault("tool_calls", []).append(raw | kept.get("calls", {}).get(call.id, {}))
+    return {**turn, **kept.get("message", {})}
 
 
 def _call(raw: Json) -> Call:
-    function = raw["function"]
-    return Call.read(function.get("name") or "", function.get("arguments"), raw.get("id") or "")
+    named = raw["function"]
+    return Call.read(named.get("name") or "", named.get("arguments"), raw.get("id") or "")
 
 
 def _text(content: str | list[Json] | None, kind: str = "text") -> str:
@@ -260,15 +242,15 @@ def _joined(details: Iterable[Json]) -> list[Json]:
 
 def _add_fragment(calls: list[Json], fragment: Json) -> None:
     """Calls arrive in fragments. Not every server numbers them, and some number them all 0."""
-    index, id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
+    index, id, part = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
     same = [c for c in calls if index in (None, c["index"]) and (not id or c["id"] in (id, None))]
     call = same[-1] if same else None
-    if call is None or (function.get("name") and _is_whole(call) and not (id and call["id"])):
+    if call is None or (part.get("name") and _is_whole(call) and not (id and call["id"])):
         call = {"index": index, "id": None, "function": {}}
         calls.append(call)
     call["id"] = id or call["id"]
-    call["function"]["name"] = function.get("name") or call["function"].get("name")
-    _extend(call["function"], {"arguments": function.get("arguments")})
+    call["function"]["name"] = part.get("name") or call["function"].get("name")
+    _extend(call["function"], {"arguments": part.get("arguments")})
     _extend(call, _extras(fragment))
 
 

@@ -1,36 +1,28 @@
 """Notice when a server made a conversation fit its context by dropping part of it."""
 
 import json
-from typing import Any
 
 from agentlib.messages import Request, Usage
-from agentlib.models.providers.address import Address
-from agentlib.models.providers.live import Json, arguments
+from agentlib.models.providers.live import Json, Live, arguments
 
 SMALLEST_CONTEXT = 2048  # Tokens. Ollama's default has never been less.
 
 
-def read_too_little(request: Request, usage: Usage) -> bool:
-    """Every word is at least one token, so a much lower count shows a cut."""
-    return usage.input >= 500 and usage.input < 0.8 * sum(
-        len(message.content.split()) for message in request.messages
-    )
+def was_cut(model: Live, request: Request, response: Json, usage: Usage) -> bool:
+    ollama = model.kind == "ollama" or response.get("system_fingerprint") == "fp_ollama"
+    if (ollama or model.address.self_hosted) and usage.input >= 500:
+        words = sum(len(message.content.split()) for message in request.messages)
+        if usage.input < 0.8 * words:  # Every word is at least one token.
+            return True
+    return ollama and _ollama_overflowed(model, request, usage)
 
 
-def ollama_overflowed(
-    http: Any, address: Address, body: Json, request: Request, usage: Usage
-) -> bool:
+def _ollama_overflowed(model: Live, request: Request, usage: Usage) -> bool:
     """Only Ollama's own API tells its context's size, and can be told to refuse and not to cut."""
-    messages = [
-        {
-            "role": m.role,
-            "content": m.content,
-            "tool_calls": [
-                {"function": {"name": c.name, "arguments": arguments(c)}} for c in m.calls
-            ],
-        }
-        for m in request.messages
-    ]
+    http, address, body, messages = model.http, model.address, model.body(request), []
+    for message in request.messages:
+        calls = [{"function": {"name": c.name, "arguments": arguments(c)}} for c in message.calls]
+        messages.append({"role": message.role, "content": message.content, "tool_calls": calls})
     prompt = {"model": body["model"], "messages": messages, "tools": body.get("tools", [])}
     most = len(json.dumps(prompt)) + usage.output  # A token is at least one byte.
     if most < SMALLEST_CONTEXT:

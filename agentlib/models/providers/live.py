@@ -10,7 +10,7 @@ import os
 import re
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -39,6 +39,7 @@ class Live(Model):
     quirks: frozenset[str] = frozenset()  # Those that `body` keeps to.
     max_tokens: int | None = 16_000  # Generous, because a model's hidden reasoning counts too.
     timeout: float = 120
+    longer_context = "a model with a longer context"  # The cure for a long conversation.
 
     def __init__(
         self,
@@ -56,20 +57,16 @@ class Live(Model):
         _check(max_retries, thinking, temperature, extra_body)
         self.id, self.name = model_id, f"{self.kind}:{model_id}"
         self.address = self.service.find(base_url, api_key)
-        self.timeout = _positive("timeout", timeout) or self.timeout
-        self.max_tokens = math.ceil(_positive("max_tokens", max_tokens)) or self.max_tokens
+        self.timeout = positive("timeout", timeout) or self.timeout
+        self.max_tokens = math.ceil(positive("max_tokens", max_tokens)) or self.max_tokens
         self.thinking, self.temperature, self.extra_body = thinking, temperature, extra_body or {}
         self._http_client, self._max_retries = http_client, max_retries
 
     @property
     def settings(self) -> Json:
         """What shapes a reply, besides the request. Recordings keep it."""
-        chosen = {
-            "thinking": self.thinking,
-            "temperature": self.temperature,
-            "max_tokens": self.max_tokens,
-            "extra_body": self.extra_body or None,
-        }
+        chosen = {name: getattr(self, name) for name in ("thinking", "temperature", "max_tokens")}
+        chosen["extra_body"] = self.extra_body or None
         return {name: value for name, value in chosen.items() if value is not None}
 
     def body(self, request: Request) -> Json:
@@ -140,7 +137,7 @@ class Live(Model):
                     raise
 
     def _finish(self, reply: Reply, request: Request, aliases: Aliases) -> Reply:
-        calls = tuple(map(aliases.undo, reply.calls))
+        calls = identified(map(aliases.undo, reply.calls))
         reply = replace(reply, calls=calls, source=Source("live", self.name))
         if reply.stop != "length":
             return replace(reply, stop="tool_calls") if calls else reply
@@ -166,13 +163,13 @@ class Live(Model):
             api_key=key,
             base_url=self.address.url,
             default_headers=headers,
-            http_client=self._http,
+            http_client=self.http,
             max_retries=self._max_retries,
-            timeout=self._http.timeout,
+            timeout=self.http.timeout,
         )
 
     @cached_property
-    def _http(self) -> Any:
+    def http(self) -> Any:
         sdk = import_module(self.sdk.lower())
         # A school's or an office's proxy cannot reach a server on this computer.
         direct = self.address.local
@@ -218,6 +215,11 @@ def arguments(call: Call) -> Json:
     return call.args if isinstance(call.args, dict) else {}
 
 
+def function(call: Call) -> Json:
+    """A call as both of OpenAI's APIs write it."""
+    return {"name": call.name, "arguments": json.dumps(arguments(call), ensure_ascii=False)}
+
+
 def _check(max_retries: Any, thinking: Any, temperature: Any, extra_body: Any) -> None:
     if type(max_retries) is not int or max_retries < 0:
         raise UsageError(f"max_retries must be 0 or more, and it is {max_retries!r:.20}.")
@@ -232,15 +234,13 @@ def _check(max_retries: Any, thinking: Any, temperature: Any, extra_body: Any) -
         raise UsageError('extra_body must be a dict of JSON values, like {"seed": 1}.') from None
 
 
-def _positive(option: str, given: float | None) -> float:
+def positive(option: str, given: float | None = None) -> float:
     """An option, or else the setting of the same name, or else 0."""
-    name = option if given is not None else f"AGENTLIB_{option.upper()}"
-    value = given if given is not None else setting(name)
-    if value == "":
-        return 0
-    try:
-        if 0 < float(value) < math.inf:
-            return float(value)
-    except (TypeError, ValueError):
-        pass
+    name, value = option, str(given)
+    if given is None:
+        name = f"AGENTLIB_{option.upper()}"
+        value = setting(name)
+    with suppress(ValueError):
+        if not value or 0 < float(value) < math.inf:
+            return float(value or 0)
     raise UsageError(f"{name} must be a number above zero, and it is {value!r:.20}.")

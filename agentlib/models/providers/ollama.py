@@ -19,6 +19,7 @@ class Ollama(Compatible):
     service = Service("http://127.0.0.1:11434", "OLLAMA_HOST")
     max_tokens = 4096
     timeout = 300  # The first request waits for the model to load.
+    longer_context = "a longer context (in Ollama's settings, or OLLAMA_CONTEXT_LENGTH)"
 
     def __init__(self, model_id: str, **options: Any) -> None:
         super().__init__(model_id, **options)
@@ -53,8 +54,6 @@ def _described(schema: Any, top: bool = True) -> Json:
         kept["enum"] = [schema["const"]]
     lost = [word for word in schema if word not in {*KEPT, "oneOf", "const", "title"}]
     if lost and not top:
-        rules = ", ".join(
-            f"{word}: {json.dumps(schema[word], ensure_ascii=False)}" for word in lost
-        )
-        kept["description"] = f"{schema.get('description', '')} ({rules})".strip()
+        rules = [f"{word}: {json.dumps(schema[word], ensure_ascii=False)}" for word in lost]
+        kept["description"] = f"{schema.get('description', '')} ({', '.join(rules)})".strip()
     return kept

@@ -1,13 +1,12 @@
 """OpenAI's Responses API. A conversation is a flat list of items, and nothing is stored there."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from agentlib.messages import Call, Message, Reply, Request, Usage
 from agentlib.models.providers.address import Service
 from agentlib.models.providers.failures import Reported, Unfinished
-from agentlib.models.providers.live import Json, Live, arguments, count, each_event, identified
+from agentlib.models.providers.live import Json, Live, count, each_event, function
 from agentlib.models.providers.names import plain_id
 from agentlib.models.providers.schemas import openai_format
 
@@ -70,25 +69,18 @@ class OpenAI(Live):
         cut = status == "incomplete" or any(i.get("status") == "incomplete" for i in output)
         cut = cut or usage.output == self.max_tokens  # Ollama calls such a reply "completed".
         bound = {self.name: output} if output else {}
-        return Reply(
-            text,
-            identified(calls),
-            "length" if cut else "end",
-            usage,
-            bound=bound,
-            thinking=thinking,
-        )
+        return Reply(text, calls, "length" if cut else "end", usage, bound=bound, thinking=thinking)
 
     def gather(self, events: Any, request: Request) -> Iterator[str | Json]:
         # The SDK's own helper raises on a reply that was cut short, and the last event has it all.
         items: list[Json] = []
-        shown, held = "", False
+        shown, hidden = "", False
         for event in each_event(events):
             match event["type"]:
                 case "response.output_item.added":  # Commentary may not be the reply's text.
-                    held = event["item"].get("phase") == "commentary" or bool(shown)
-                    held = held or _acts(_commentary(items), request)
-                case "response.output_text.delta" if not held:
+                    hidden = event["item"].get("phase") == "commentary" or bool(shown)
+                    hidden = hidden or _acts(_commentary(items), request)
+                case "response.output_text.delta" if not hidden:
                     shown += event["delta"]
                     yield event["delta"]
                 case "response.output_item.done":
@@ -116,15 +108,9 @@ def _items(message: Message, model: str) -> list[Json]:
     if message.content or message.role != "assistant":
         phases = [{"phase": item["phase"]} for item in output if item.get("phase")]
         items.append({"role": message.role, "content": message.content, **(phases or [{}])[-1]})
-    return items + [
-        {
-            "type": "function_call",
-            "call_id": plain_id(call.id),
-            "name": call.name,
-            "arguments": json.dumps(arguments(call), ensure_ascii=False),
-        }
-        for call in message.calls
-    ]
+    for call in message.calls:
+        items.append({"type": "function_call", "call_id": plain_id(call.id), **function(call)})
+    return items
 
 
 def _can_go_back(output: list[Json], message: Message) -> bool:

@@ -1,8 +1,13 @@
 """Notice a reply that has fallen into a loop, as a small model's can."""
 
+import json
+import math
+
+from agentlib.messages import Request
+
 LEAST_COPIES = 4
 LEAST_LENGTH = 600  # Characters that the copies must fill.
-CLUE = 60  # How many characters at the end are looked for earlier in the text.
+TAIL = 60  # How many characters at the end are looked for earlier in the text.
 
 
 def is_repeating(text: str, least_length: int = LEAST_LENGTH) -> bool:
@@ -13,16 +18,23 @@ def is_repeating(text: str, least_length: int = LEAST_LENGTH) -> bool:
     """
     if len(text) < least_length:
         return False
-    clue = text[-CLUE:]
-    found = text.rfind(clue, 0, len(text) - 1)
+    tail = text[-TAIL:]
+    found = text.rfind(tail, 0, len(text) - 1)
     while found >= 0:
-        passage = text[found + len(clue) :]
+        passage = text[found + len(tail) :]
         if len(passage) * LEAST_COPIES > len(text):
             break
         length = least_length if any(map(str.isalpha, passage)) else 4 * least_length
-        if text.endswith(passage * max(LEAST_COPIES, length // len(passage))):
+        if text.endswith(passage * max(LEAST_COPIES, math.ceil(length / len(passage)))):
             return True
         if text.endswith(passage * LEAST_COPIES):  # It repeats, but has not for long enough.
             break
-        found = text.rfind(clue, 0, found + len(clue) - 1)
+        found = text.rfind(tail, 0, found + len(tail) - 1)
     return False
+
+
+def is_copied(text: str, request: Request) -> bool:
+    """Whether the text's end was given to the model, as a file with equal lines might be."""
+    given = "".join(m.content for m in request.messages if m.role != "assistant")
+    end = text[-LEAST_LENGTH // 2 :]
+    return end in given or end in json.dumps(given, ensure_ascii=False)  # Or in a call's arguments.

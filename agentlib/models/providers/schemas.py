@@ -11,21 +11,9 @@ from pydantic import BaseModel
 from agentlib.tools.schemas import Schema, resolve_ref
 
 COMBINED = ("anyOf", "oneOf", "allOf")
-
 STRICT_WORDS = {
-    *(
-        "type",
-        "title",
-        "description",
-        "enum",
-        "const",
-        "anyOf",
-        "$ref",
-        "$defs",
-        "default",
-        "format",
-    ),
-    *("properties", "required", "additionalProperties", "items", "minItems", "maxItems"),
+    *("type", "title", "description", "enum", "const", "anyOf", "$ref", "$defs", "default"),
+    *("properties", "required", "additionalProperties", "items", "minItems", "maxItems", "format"),
     *("pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
 }
 STRICT_FORMATS = {"date-time", "time", "date", "duration", "email", "ipv4", "ipv6", "uuid"}
@@ -41,14 +29,10 @@ def parts(schema: Any) -> Iterator[Schema]:
             yield from parts(inner)
 
 
-def is_open(part: Schema) -> bool:
-    """Whether this is an object that may have any keys, as `dict[str, float]` may."""
-    extra = part.get("additionalProperties", "properties" not in part)
-    return _is_object(part) and extra is not False
-
-
-def _is_object(part: Schema) -> bool:
-    return "object" in part.get("type", "")  # A type is a name, or a list of names.
+def has_open_object(schema: Schema) -> bool:
+    """Whether it holds an object that may have any keys, as `dict[str, float]` may."""
+    objects = [part for part in parts(schema) if "object" in part.get("type", "")]
+    return any(o.get("additionalProperties", "properties" not in o) is not False for o in objects)
 
 
 def as_object(schema: Schema) -> Schema:
@@ -88,10 +72,8 @@ def is_recursive(schema: Schema) -> bool:
 
 def openai_format(schema: Schema, try_strict: bool = True) -> Schema:
     """Ask for strict enforcement, unless the schema has no strict form that the API accepts."""
-    if try_strict and _is_object(schema) and not any(map(is_open, parts(schema))):
-        with suppress(
-            Exception
-        ):  # The SDK has many ways to fail on a schema that it does not know.
+    if try_strict and "object" in schema.get("type", "") and not has_open_object(schema):
+        with suppress(Exception):  # The SDK has many ways to fail on a schema that is new to it.
             strict = _made_strict(schema)
             if all(map(_may_be_strict, parts(strict))):
                 return {"name": "reply", "schema": strict, "strict": True}

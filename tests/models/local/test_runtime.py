@@ -58,9 +58,9 @@ def test_fetch_start_share_and_stop(hub, tmp_path):
         return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout
 
     with ThreadPoolExecutor() as pool:
-        said = list(pool.map(kernel, "abc"))
+        written = list(pool.map(kernel, "abc"))
     (running,) = server.servers()
-    assert all("Paris" in each and each.split()[-1] == str(running.pid) for each in said)
+    assert all("Paris" in each and each.split()[-1] == str(running.pid) for each in written)
     assert server.stop() == [running] and server.servers() == []
     eventually(lambda: not psutil.pid_exists(running.pid) or _zombie(running.pid))
 

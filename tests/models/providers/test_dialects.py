@@ -143,13 +143,13 @@ def test_anthropic_turns_alternate_open_with_results_and_are_never_empty():
 def test_a_reply_that_was_cut_goes_back_as_cut(pretend, kind):
     provider = pretend(kind)
     provider.says("ACTION: f()\nOBSERVATION: invented")
-    said = replace(provider.model().complete(ASK).message, content="ACTION: f()")
-    body = request_body(kind, Request((HELLO, said, HELLO)), "tiny")
+    written = replace(provider.model().complete(ASK).message, content="ACTION: f()")
+    body = request_body(kind, Request((HELLO, written, HELLO)), "tiny")
     assert "invented" not in str(body) and "ACTION: f()" in str(body)
     if kind == "openai":  # Reasoning without the very item that followed it is rejected.
         assert body["input"][1] == {
             "role": "assistant",
-            "content": said.content,
+            "content": written.content,
             "phase": "final_answer",
         }
         assert len(body["input"]) == 3 and body["store"] is False

@@ -134,6 +134,30 @@ def test_a_key_that_the_server_echoes_is_nowhere_in_the_error(provider, send, st
     assert "Zq81" not in shown and "Lp9v" not in shown
 
 
+def test_a_key_that_is_an_ordinary_word_is_not_shown(provider):
+    provider.sends(problem("Incorrect key provided: 'sesame'."), 401)
+    with pytest.raises(ModelError, match=r"provided: '\[secret\]'"):
+        provider.model(api_key="sesame").complete(ASK)
+
+
+def test_a_key_stays_secret_after_its_setting_has_changed(pretend, monkeypatch):
+    provider, old = pretend("openai"), "sk-old-Hn52kD8wQx61Vb3r"
+    monkeypatch.setenv("OPENAI_API_KEY", old)
+    model = provider.model(base_url=None, api_key=None)
+    monkeypatch.setenv("OPENAI_API_KEY", provider.key)
+    provider.sends(problem(f"The key {old:.16}... was revoked."), 401)
+    with pytest.raises(ModelError, match="was revoked") as caught:
+        model(f"Is {old} still good?")
+    assert "Hn52" not in f"{caught.value} {provider.bodies}"
+
+
+def test_a_server_that_wants_a_key_when_none_was_given(pretend):
+    provider = pretend("compatible")
+    provider.sends(problem("Who are {you}?"), 401)
+    with pytest.raises(ModelError, match="wants a key, and none was given.*Who are {you}"):
+        provider.model(api_key=None).complete(ASK)
+
+
 def test_a_password_in_the_address_is_not_shown(provider):
     provider.queue.append(httpx2.ConnectError("https://me:hunter2@provider.test"))
     with pytest.raises(ModelError) as caught:

@@ -146,10 +146,10 @@ def test_a_body_is_what_the_sdks_own_types_describe(provider):
 
 
 def test_another_models_mistakes_do_not_spoil_the_history(provider):
-    said = Message("assistant", "", (Call("add", '{"a": 2,', "functions.add:0"),))
+    written = Message("assistant", "", (Call("add", '{"a": 2,', "functions.add:0"),))
     result = Message("tool", "Unreadable.", call_id="functions.add:0")
     provider.says("Sorry.")
-    provider.model().complete(Request((*ASK.messages, said, result)))
+    provider.model().complete(Request((*ASK.messages, written, result)))
     sent = json.dumps(provider.bodies[0])
     assert '"arguments": "{}"' in sent or '"input": {}' in sent
     hosted = provider.kind in ("openai", "anthropic")

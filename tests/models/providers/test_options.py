@@ -77,15 +77,15 @@ def test_a_bad_value_is_named(option, value):
 
 
 @pytest.mark.parametrize(
-    ("option", "said"),
+    ("option", "written"),
     [
         ("temperature", "Unsupported parameter: 'temperature'."),
         ("thinking", '"tiny" does not support thinking'),
         ("thinking", "Thinking level MINIMAL is not supported for this model."),
     ],
 )
-def test_an_option_that_one_model_lacks_is_named(provider, option, said):
-    provider.sends({"error": {"message": said}}, 400)
+def test_an_option_that_one_model_lacks_is_named(provider, option, written):
+    provider.sends({"error": {"message": written}}, 400)
     with pytest.raises(ModelError, match=f"does not accept that setting of {option}="):
         provider.model()("Hello")
 

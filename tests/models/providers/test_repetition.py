@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from agentlib import Message
 from agentlib.models.providers.repetition import is_repeating
 from agentlib.plumbing.settings import DATA
 
@@ -14,6 +15,9 @@ REGULAR = {
     "records": json.dumps([{"id": n, "note": "nothing to report " * 5} for n in range(40)]),
     "matrix": str([[0] * 20] * 20),
     "song": "".join(f"Verse {n}\n" + "Row, row, row your boat!\n" * 8 for n in range(9)),
+    "four short copies": "Here are four cards, which are all alike so far. Fill each one in.\n"
+    + ("<div>" + " ".join(f"word{n}" for n in range(19)) + "</div>\n") * 4
+    + "That is all.",
     "three copies": (" ".join(f"word{n}" for n in range(60)) + "\n") * 3,
 }
 
@@ -29,7 +33,7 @@ def test_regular_text_is_left_alone(name):
 
 @pytest.mark.parametrize("passage", [LOOP, "no ", "好的。", f"{LOOP}A.\n{LOOP}B.\n"])
 def test_a_loop_is_noticed_soon(passage):
-    assert 550 < first_noticed("Let me see. " + passage * 400) < 650
+    assert 600 <= first_noticed("Let me see. " + passage * 400) - len("Let me see.") < 650
 
 
 def test_no_recorded_reply_would_have_been_ended():
@@ -53,3 +57,18 @@ def test_a_higher_token_limit_allows_more_repetition(pretend):
     provider = pretend("compatible")
     provider.says(LOOP * 15)
     assert provider.model(max_tokens=4000)("Say it 15 times.").text == LOOP * 15
+
+
+@pytest.mark.parametrize("where", ["text", "call"])
+def test_copying_a_file_with_equal_lines_is_no_loop(pretend, where):
+    provider, file = pretend("compatible"), 'Oslo,"no reading",unchecked\n' * 40
+    provider.says(*{"text": [file], "call": ["", ("write", {"text": file})]}[where])
+    got = provider.model(max_tokens=1024)(f"Copy this file:\n{file}")
+    assert got.stop != "length" and file in (got.text, *(c.args["text"] for c in got.calls))
+
+
+def test_an_earlier_loop_does_not_excuse_the_next(pretend):
+    provider = pretend("compatible")
+    provider.says(LOOP * 30)
+    turns = [Message("user", "Hi"), Message("assistant", LOOP * 11), Message("user", "Go on.")]
+    assert provider.model(max_tokens=1024)(turns).stop == "length"

@@ -73,16 +73,16 @@ def test_openai_commentary_is_not_joined_to_the_answer(
     pretend, send, commentary, final, text, thinking
 ):
     provider, output, events = pretend("openai"), [], []
-    for phase, said in (("commentary", commentary), ("final_answer", final)):
+    for phase, written in (("commentary", commentary), ("final_answer", final)):
         item = {
             "type": "message",
             "phase": phase,
-            "content": [{"type": "output_text", "text": said}],
+            "content": [{"type": "output_text", "text": written}],
         }
         output.append(item)
         events += [
             {"type": "response.output_item.added", "item": item | {"content": []}},
-            {"type": "response.output_text.delta", "delta": said},
+            {"type": "response.output_text.delta", "delta": written},
             {"type": "response.output_item.done", "item": item},
         ]
     whole = {"status": "completed", "output": output}
