@@ -13,7 +13,7 @@ from agentlib.errors import ParseError, UsageError
 from agentlib.events import Asked, Observed
 from agentlib.messages import Call, Reply
 from agentlib.parsers import read_call
-from agentlib.parsers.values import closing
+from agentlib.parsers.lenient.values import closing
 from agentlib.styles import Code, ReAct, Style
 from agentlib.styles.code import python_name
 from agentlib.tools import Tool

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
-from agentlib.errors import ToolError, UsageError
+from agentlib.errors import UsageError
 from agentlib.mcp.cells import connection_for
 from agentlib.mcp.connection import Connection
-from agentlib.mcp.results import result_text, result_value, value_schema
+from agentlib.mcp.results import read_result, value_schema
 from agentlib.mcp.transports import Command, choose_transport
 from agentlib.plumbing.text import printable, safe
 from agentlib.tools import Tool
@@ -118,29 +118,18 @@ def connect(
     return Server(list(tools.values()), connection)
 
 
-class ServerTool(Tool):
-    async def arun(self, args: dict[str, Any] | str) -> Any:
-        """Wait in another thread, so that a slow server does not block the event loop."""
-        import asyncio
-
-        return await asyncio.to_thread(self.run, args)
-
-
 def make_tool(
     connection: Connection, listed: "types.Tool", prefix: str, needs_approval: bool
 ) -> Tool:
     """The name, description and schema come from the server, and the function asks it."""
 
     def call(**arguments: Any) -> Any:
-        result = connection.call(listed.name, arguments)
-        if result.is_error:
-            raise ToolError(result_text(result))
-        return result_value(result, listed.output_schema)
+        return read_result(connection.call(listed.name, arguments), listed.output_schema)
 
     name = prefix + re.sub(r"[^\w.-]", "_", listed.name, flags=re.ASCII)
     description, schema = one_line(listed.description or ""), _tidy(listed.input_schema)
-    made = ServerTool.from_schema(name, description, schema, call, needs_approval=needs_approval)
-    made.output_schema = value_schema(listed.output_schema)
+    made = Tool.from_schema(name, description, schema, call, needs_approval=needs_approval)
+    made.output_schema, made.remote = value_schema(listed.output_schema), True
     return made
 
 

@@ -3,7 +3,8 @@
 import json
 from typing import TYPE_CHECKING, Any
 
-from agentlib.tools.schemas import Schema, resolve_ref
+from agentlib.errors import ToolError
+from agentlib.tools.schemas import Schema, alternatives, resolve_ref
 
 if TYPE_CHECKING:
     from mcp import types
@@ -19,39 +20,32 @@ class ListResult(list[Any]):
     text_for_model = ""
 
 
-def result_value(result: "types.CallToolResult", output_schema: Schema | None) -> Any:
-    """The number, list, dict or text that the server's function returned."""
-    texts = [_block_text(block) for block in result.content]
-    data = result.structured_content
+def read_result(result: "types.CallToolResult", output_schema: Schema | None) -> Any:
+    """The number, list, dict or text that the server's function returned, or else a ToolError."""
+    texts, data = [_block_text(block) for block in result.content], result.structured_content
+    text = _whole_text(texts, data)
+    if result.is_error:
+        raise ToolError(text or "[The tool failed.]")
     if data is None:
-        return _from_text("\n".join(texts)) if texts else "[The tool gave no text.]"
+        return (
+            _from_text(text, value_schema(output_schema)) if texts else "[The tool gave no text.]"
+        )
     adds_nothing = not texts or _repeats(texts, data)
     if isinstance(data, dict) and list(data) == ["result"]:
-        repeats_inner = _repeats(texts, data["result"])
-        if repeats_inner or _wraps_result(output_schema):
-            data, adds_nothing = data["result"], adds_nothing or repeats_inner
+        if _repeats(texts, data["result"]):
+            return data["result"]
+        if _wraps_result(output_schema):
+            data = data["result"]
             if adds_nothing:
                 return data
     if isinstance(data, dict | list):
-        return _with_text(data, result_text(result))
+        return _with_text(data, text)
     # A number cannot carry the server's words with it.
-    return data if adds_nothing else _with_text({"result": data}, result_text(result))
-
-
-def result_text(result: "types.CallToolResult") -> str:
-    """The blocks, and then the data unless they repeat it. What is not text is named."""
-    texts = [_block_text(block) for block in result.content]
-    data = result.structured_content
-    forms = [data]
-    if isinstance(data, dict) and len(data) == 1:  # Such as {"content": "The text again."}
-        forms += data.values()
-    if data is not None and not any(_repeats(texts, form) for form in forms):
-        texts.append(json.dumps(data, ensure_ascii=False))
-    return "\n".join(texts) or "[The tool failed.]"
+    return data if adds_nothing else _with_text({"result": data}, text)
 
 
 def value_schema(output_schema: Schema | None) -> Schema | None:
-    """The schema of what `result_value` gives."""
+    """The schema of what `read_result` gives."""
     if output_schema and _wraps_result(output_schema):
         result = resolve_ref(output_schema["properties"]["result"], output_schema)
         return result | {"$defs": output_schema.get("$defs", {})}
@@ -64,9 +58,21 @@ def _wraps_result(schema: Schema | None) -> bool:
     return isinstance(fields, dict) and list(fields) == ["result"]
 
 
-def _from_text(text: str) -> Any:
+def _whole_text(texts: list[str], data: Any) -> str:
+    """The blocks, and then the data unless they repeat it."""
+    forms = [data]
+    if isinstance(data, dict) and len(data) == 1:  # Such as {"content": "The text again."}
+        forms += data.values()
+    if data is None or any(_repeats(texts, form) for form in forms):
+        return "\n".join(texts)
+    return "\n".join([*texts, json.dumps(data, ensure_ascii=False)])
+
+
+def _from_text(text: str, schema: Schema | None) -> Any:
     """Many servers send their data only as JSON text."""
-    value = _json_or_text(text)
+    if schema and any(each.get("type") == "string" for each in alternatives(schema, schema)):
+        return text
+    value = json_or_text(text)
     if isinstance(value, dict | list):
         return _with_text(value, text)
     # As a number, 3.10 would lose its last digit.
@@ -81,11 +87,11 @@ def _with_text(data: dict[str, Any] | list[Any], text: str) -> DictResult | List
 
 def _repeats(texts: list[str], data: Any) -> bool:
     """Whether the text says just what the data does, in one block or in one for each item."""
-    readings = (texts, [_json_or_text(text) for text in texts])
+    readings = (texts, [json_or_text(text) for text in texts])
     return bool(texts) and any(blocks in ([data], data) for blocks in readings)
 
 
-def _json_or_text(text: str) -> Any:
+def json_or_text(text: str) -> Any:
     try:
         return json.loads(text, parse_constant=str)
     except (ValueError, RecursionError):

@@ -6,6 +6,7 @@ from typing import Any
 
 from agentlib.errors import ToolError, UsageError
 from agentlib.mcp.connection import require_sdk
+from agentlib.mcp.results import json_or_text
 from agentlib.tools import as_text, by_name
 
 
@@ -32,10 +33,16 @@ def serve(tools: Any, name: str = "agentlib", port: int | None = None) -> None:
                 raise MCPError(types.INVALID_PARAMS, f"There is no tool called {name:.64}.")
             try:
                 with tool.explaining_errors():  # Plain tools take turns, in the main thread.
-                    text, failed = as_text(await tool.arun(arguments)), False
+                    value = await tool.arun(arguments)
+                    text = as_text(value)
             except ToolError as error:
-                text, failed = str(error), True
-            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+                return types.CallToolResult(
+                    content=[types.TextContent(text=str(error))], is_error=True
+                )
+            result = types.CallToolResult(content=[types.TextContent(text=text)])
+            if isinstance(value, str) and json_or_text(text) != text:  # "12" is not the number 12.
+                result.structured_content = {"result": text}
+            return result
 
     if port is None:
         with suppress(ValueError):  # Otherwise Ctrl-C waits for the SDK's thread that reads stdin.

@@ -5,7 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from agentlib.errors import ParseError
-from agentlib.parsers.react import Final
+from agentlib.parsers.turns import Final
 
 FORMAT = "Reply with a program in a ```python block, or with FINAL ANSWER: and your answer."
 START = re.compile(

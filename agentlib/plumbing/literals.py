@@ -1,11 +1,13 @@
-"""Strings, numbers and JSON as models write them, read so that no value changes on the way."""
+"""Strings, numbers and JSON as models write and read them, so that no value changes on the way."""
 
 import json
 import re
+from decimal import Decimal
 from typing import Any
 
 from agentlib.errors import ParseError
 
+SCALARS = (str, int, float, bool, type(None))
 STRING = r'"(?:[^"\\]|\\.)*+"'
 NUMBER = re.compile(r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 # What is left after the comma of 5,000, when that comma is taken to separate two values.
@@ -18,7 +20,8 @@ BACKSLASH = re.compile(
 )
 # Not A: or Q:, which start an answer or a question.
 WINDOWS_PATH = re.compile(r"""(?i)[c-pr-z]:(?!\\[nrt]\s)(?:\\[^\\:"\n]++)++""")
-PATH_IN_TEXT = re.compile(r"\b[C-E]:\\[nrt][a-z]")
+# Valid escapes that are more likely a path: C:\new inside a longer text, or data\new.csv alone.
+LIKELY_PATH = re.compile(r"\b[C-E]:\\[nrt][a-z]|\A(?:[\w-]+|\.+)(?:\\[nrt][\w-]*)+\.[a-z]\w{0,3}\Z")
 
 
 class Number(float):
@@ -33,6 +36,13 @@ def is_number(value: Any) -> bool:
     if isinstance(value, str):
         return bool(NUMBER.fullmatch(value.strip()))
     return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def to_json(plain: Any) -> str:
+    """JSON, but with no quotes around a value that is only text."""
+    if isinstance(plain, str | Decimal):
+        return str(plain)
+    return json.dumps(plain, ensure_ascii=False, default=str)
 
 
 def read_json(text: str) -> Any:
@@ -64,7 +74,7 @@ def read_string(inside: str, quote: str = '"') -> str:
     backslashes = list(BACKSLASH.finditer(inside))
     escaped = any(each["escape"] for each in backslashes)
     unescaped = any(each["itself"] for each in backslashes) or "\n" in inside
-    if escaped and (unescaped or PATH_IN_TEXT.search(inside)):
+    if escaped and (unescaped or LIKELY_PATH.search(inside)):
         raise ParseError(
             r"I cannot tell what the backslashes in your text mean. Write each line break as \n, "
             r"and each real backslash twice, as in \\d."

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from agentlib.errors import ParseError
 from agentlib.events import Asked, Event, Observed, Parsed, Purpose, Started, is_tool_result
 from agentlib.messages import Call, Message, Reply, Request, with_ids
-from agentlib.parsers.arguments import unfence
-from agentlib.parsers.native import json_call
-from agentlib.parsers.react import visible
+from agentlib.parsers.text import unfence, visible
 from agentlib.plumbing.text import safe
 from agentlib.runtime.approval import was_denied
 from agentlib.runtime.endings import Stop, last_results
@@ -231,7 +229,7 @@ class Style:
         if not self.output or reply.calls or asked.purpose in ("reason", "arguments"):
             return None
         text = unfence(visible(reply.text))
-        if not self.output.is_only_json(text) or json_call(text, self.tools):
+        if not self.output.is_only_json(text, self.tools):
             return None
         return Parsed(message=reply.message, answer=text)
 

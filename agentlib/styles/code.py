@@ -14,8 +14,7 @@ from agentlib.errors import ParseError, UsageError
 from agentlib.events import PROGRAM, Asked, Observed, Parsed, Started, code_of
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.parsers.code import FORMAT, START, Program, parse_code, program_is_over
-from agentlib.parsers.native import without_end_tokens
-from agentlib.parsers.react import visible
+from agentlib.parsers.text import visible
 from agentlib.plumbing.text import safe
 from agentlib.runtime.journal import Journal
 from agentlib.styles.base import MAY_CALL, Style
@@ -39,7 +38,7 @@ class Code(Style):
             )
 
     def read(self, reply: Reply, asked: Asked) -> Parsed:
-        text = without_end_tokens(visible(reply.text))
+        text = visible(reply.text)
         if asked.purpose not in MAY_CALL and not START.search(text):  # Only an answer will do.
             text = f"FINAL ANSWER: {text}"
         found = parse_code(text)
@@ -86,7 +85,7 @@ class Code(Style):
 
     def certain_text(self, draft: str, asked: Asked) -> str:
         try:
-            found = parse_code(without_end_tokens(visible(draft)))
+            found = parse_code(visible(draft))
         except ParseError:
             return ""
         return "" if isinstance(found, Program) else found.answer or ""

@@ -7,8 +7,7 @@ from typing import Any
 
 from agentlib.events import Asked, Compacted, Event, Observed, Parsed, Replied
 from agentlib.messages import Call, Message, Reply, Request
-from agentlib.parsers.native import without_end_tokens
-from agentlib.parsers.react import visible
+from agentlib.parsers.text import visible
 from agentlib.runtime.endings import Stop
 from agentlib.runtime.journal import Journal
 
@@ -84,7 +83,7 @@ def _older_results(events: list[Event], step: int, clip: Callable[[str], str]) -
 
 def _read_summary(reply: Reply, asked: Asked) -> Parsed:
     """A summary is plain text in every style."""
-    text = without_end_tokens(visible(reply.text)).strip()
+    text = visible(reply.text)
     if reply.stop == "length":
         raise Stop("truncated", "The summary hit the model's token limit. Raise max_tokens.")
     if reply.stop == "refusal" or not text:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from agentlib.events import Asked, Parsed, Started
 from agentlib.messages import Call, Message, Reply, Request
-from agentlib.parsers.native import asks_for_tool, tool_name, without_end_tokens
-from agentlib.parsers.react import visible
+from agentlib.parsers.native import asks_for_tool, tool_name
+from agentlib.parsers.text import visible
 from agentlib.styles.base import NO_REPLY, Style
 
 
@@ -26,7 +26,7 @@ class Native(Style):
 
     def read(self, reply: Reply, asked: Asked) -> Parsed:
         # A model that has seen NO_REPLY in its own turn may copy it.
-        text = without_end_tokens(visible(reply.text)).removeprefix(NO_REPLY).strip()
+        text = visible(reply.text).removeprefix(NO_REPLY).strip()
         if reply.calls:
             calls = tuple(replace(c, name=tool_name(c.name, self.tools)) for c in reply.calls)
             return Parsed(message=reply.message, thought=text, calls=calls)

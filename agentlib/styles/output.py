@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,17 +11,18 @@ from pydantic import BaseModel, ValidationError
 from agentlib.errors import ParseError, UsageError
 from agentlib.events import Observed, Parsed
 from agentlib.messages import MAX_DEPTH, too_deep
-from agentlib.plumbing.literals import STRING, fix_backslashes, read_json
+from agentlib.parsers.lenient.calls import json_call
+from agentlib.plumbing.literals import STRING, Number, fix_backslashes
 from agentlib.plumbing.text import safe
-from agentlib.tools.conversion import convert, item_schema, object_schema, value_schema
+from agentlib.tools.conversion import convert_all, item_schema, object_schema, value_schema
 from agentlib.tools.schemas import (
     VALIDATOR_ERRORS,
     Schema,
     alternatives,
     complaints,
-    describe_object,
+    describe_type,
     json_schema,
-    wrong_type,
+    notes_on,
 )
 
 STRING_OR_BARE_KEY = re.compile(rf"{STRING}?|(?<=[{{,])\s*+(\w++)\s*+:", re.DOTALL)
@@ -55,7 +56,7 @@ class Output:
         then: Any = "output"
         try:
             output = self.form.model_validate_json(text, context={"observations": observations[:]})
-            problems = self._misreadings(read_json(text))
+            problems = self._misreadings(text)
         except ValidationError as error:
             problems = complaints(error, self.schema)
             if all(each["type"] in VALIDATOR_ERRORS for each in error.errors()):
@@ -65,33 +66,34 @@ class Output:
             return replace(parsed, answer=None, problem=safe(problem), then=then)
         return replace(parsed, answer=text, output=output)
 
-    def is_only_json(self, text: str) -> bool:
-        """Whether a reply is an object or a list, with no word around it."""
-        return text.startswith(("{", "[")) and _is_json(text)
+    def is_only_json(self, text: str, tools: Collection[str]) -> bool:
+        """Whether a reply is an object or a list, with no word around it, and is not a call."""
+        return text.startswith(("{", "[")) and _is_json(text) and not json_call(text, tools)
 
     def _find_json(self, answer: str) -> str:
         """The JSON in an answer, without any sentence, code fence or wrapper around it."""
-        if self.wrapped and _is_json(answer):  # It can be just a number or a string.
-            text = _valid_json(answer)
-        else:
+        if not (self.wrapped and _is_json(answer)):  # If wrapped, it can be a number or a string.
             left, right = "[]" if self.wrapped and "[" in answer.partition("{")[0] else "{}"
-            text = _valid_json(answer[answer.find(left) : answer.rfind(right) + 1])
+            answer = answer[answer.find(left) : answer.rfind(right) + 1]
+        text = _valid_json(answer)
         if self.wrapped and text.startswith("{") and list(json.loads(text)) == [ROOT]:
             return text[text.index(":") + 1 : -1].strip()
         return text
 
-    def _misreadings(self, value: Any) -> list[str]:
+    def _misreadings(self, text: str) -> list[str]:
         """What pydantic accepts, but turns into a value that the model did not give."""
+        value = json.loads(text, parse_constant=str, parse_float=Number)
         answer = {ROOT: value} if self.wrapped else value
-        problems = list(_lost_keys(answer, self.schema, self.schema))
-        shape = object_schema(alternatives(self.schema, self.schema), answer)
-        for key, item in answer.items():
-            field = value_schema(shape, key)
-            try:
-                convert(item, field, self.schema)
-            except ValueError:
-                problems.append(wrong_type(key, item, self.schema | {"properties": {key: field}}))
-        return problems
+        _, wrong_types = convert_all(answer, self.schema)
+        return [*_lost_keys(answer, self.schema, self.schema), *wrong_types]
+
+
+def describe_object(schema: Schema) -> str:
+    """A typed answer as a prompt shows it: its fields in one line, then the note on each."""
+    lines = [describe_type(schema, schema)]
+    for part in (schema, *schema.get("$defs", {}).values()):
+        lines += [f"- {note}" for note in notes_on(part)]
+    return "\n".join(lines)
 
 
 def _is_json(text: str) -> bool:

@@ -9,8 +9,9 @@ from agentlib.errors import ParseError
 from agentlib.events import Asked, Parsed, Purpose, Started
 from agentlib.messages import Call, Message, Reply, Request
 from agentlib.parsers import Action, Final, asks_for_tool, parse_react
-from agentlib.parsers.native import without_end_tokens
-from agentlib.parsers.react import HEADING, before_observation, turn_is_over, visible
+from agentlib.parsers.react import turn_is_over
+from agentlib.parsers.text import visible
+from agentlib.parsers.turns import HEADING
 from agentlib.runtime.journal import Journal
 from agentlib.styles.base import MAY_CALL, NO_REPLY, Style
 
@@ -47,11 +48,13 @@ class ReAct(Style):
         return turn
 
     def read(self, reply: Reply, asked: Asked) -> Parsed:
-        written = without_end_tokens(visible(reply.text))
+        written = visible(reply.text)
         try:
-            text = self._with_headings(written, asked)
+            text = written if asked.purpose in MAY_CALL else self._with_headings(written, asked)
             found = parse_react(text, self.tools)
         except ParseError as error:
+            from agentlib.parsers.lenient.replies import before_observation
+
             kept, cut = before_observation(written)
             message = Message("assistant", self.clip(kept) or NO_REPLY)
             return Parsed(message=message, problem=str(error), cut=cut)
@@ -82,11 +85,7 @@ class ReAct(Style):
             found = parse_react(draft, self.tools)
         except ParseError:
             return ""
-        if (
-            not isinstance(found, Final)
-            or not found.answer
-            or not found.text.endswith(found.answer)
-        ):
+        if not (isinstance(found, Final) and found.answer and found.text.endswith(found.answer)):
             return ""
         answer = HEADING.split(found.answer, maxsplit=1)[0].rstrip()  # It may start a new turn.
         return "" if asks_for_tool(answer, self.tools.values()) else answer

@@ -13,10 +13,6 @@ CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=Fa
 Arguments = dict[str, Any]
 
 
-class BadArguments(ValueError):
-    """Each of its `args` is one thing that is wrong."""
-
-
 class HintChecker:
     """The schema comes from a function's parameters, and pydantic does the checking."""
 
@@ -36,21 +32,21 @@ class HintChecker:
                 "float, bool, date, Literal, a list or dict of those, or a pydantic model."
             ) from None
 
-    def __call__(self, args: Arguments) -> Arguments:
+    def __call__(self, args: Arguments) -> tuple[Arguments, list[str]]:
+        """The function's keyword arguments, and each thing that is wrong with them."""
         known = self.schema["properties"]
-        problems = [f"there is no argument {name}" for name in args if name not in known]
+        unknown = [f"there is no argument {name}" for name in args if name not in known]
         args, misread = convert_all({k: v for k, v in args.items() if k in known}, self.schema)
+        problems = unknown + misread
         try:
             form = self.form.model_validate(args)
         except ValidationError as error:
-            misread += complaints(error, self.schema)
+            return {}, problems + complaints(error, self.schema)
         except Exception as error:  # A validator in the tool's own pydantic model broke.
-            misread.append(str(error))
-        if problems or misread:
-            raise BadArguments(*problems, *misread)
+            return {}, [*problems, str(error)]
         if self.whole:
-            return {self.whole: form}
-        return {str(f.alias): getattr(form, key) for key, f in self.form.model_fields.items()}
+            return {self.whole: form}, problems
+        return {key.removeprefix("arg_"): value for key, value in form}, problems
 
 
 def _field(p: inspect.Parameter, note: str | None) -> Any:

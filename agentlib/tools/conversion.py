@@ -19,11 +19,13 @@ NOT_FINITE = ("nan", "inf", "infinity")
 def convert_all(args: dict[str, Any], schema: Schema) -> tuple[dict[str, Any], list[str]]:
     """The arguments after `convert`, and a complaint about each that it refuses."""
     converted, problems = dict(args), []
+    shape = schema if "properties" in schema else object_schema(alternatives(schema, schema), args)
     for name, value in args.items():
+        field = value_schema(shape, name)
         try:
-            converted[name] = convert(value, schema["properties"].get(name), schema)
+            converted[name] = convert(value, field, schema)
         except ValueError:
-            problems.append(wrong_type(name, value, schema))
+            problems.append(wrong_type(name, value, field, schema))
     return converted, problems
 
 

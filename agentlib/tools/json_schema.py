@@ -11,7 +11,7 @@ import referencing
 import regress
 
 from agentlib.errors import UsageError
-from agentlib.tools.checking import Arguments, BadArguments
+from agentlib.tools.checking import Arguments
 from agentlib.tools.conversion import convert_all
 from agentlib.tools.schemas import Schema, resolve_ref, wrong_type
 
@@ -42,15 +42,13 @@ class SchemaChecker:
         # With an empty registry, a $ref to a web address is never fetched.
         self.validator = extended(rules, format_checker=formats, registry=referencing.Registry())
 
-    def __call__(self, args: Arguments) -> Arguments:
+    def __call__(self, args: Arguments) -> tuple[Arguments, list[str]]:
         args, problems = convert_all(args, self.schema)
         try:
             problems += [self._complaint(error) for error in self.validator.iter_errors(args)]
         except Exception as error:  # Such as a $ref that leads nowhere.
             problems.append(f"the tool's schema cannot be applied ({error})")
-        if problems:
-            raise BadArguments(*problems)
-        return args
+        return args, problems
 
     def _complaint(self, error: Any) -> str:
         path, known = [str(part) for part in error.absolute_path], self.schema["properties"]
@@ -58,7 +56,7 @@ class SchemaChecker:
             missing = (name for name in error.validator_value if name not in error.instance)
             return "; ".join(f"{'.'.join([*path, name])} is missing" for name in missing)
         if path and path[0] in known:
-            return wrong_type(path[0], error.instance, self.schema)
+            return wrong_type(path[0], error.instance, known[path[0]], self.schema)
         if error.validator == "additionalProperties" and not path:
             return "; ".join(f"there is no argument {k}" for k in error.instance if k not in known)
         return f"{'.'.join(path) or 'the input'} breaks the schema's rule {error.validator}"
@@ -92,13 +90,11 @@ def _pattern_properties(validator: Any, patterns: Schema, value: Any, schema: Sc
                 yield from validator.descend(value[key], field, path=key)
 
 
-def _additional_properties(validator: Any, field: Any, value: Any, schema: Schema) -> Errors:
+def _additional_properties(validator: Any, field: Any, value: Any, schema: Schema) -> Any:
+    """jsonschema's own rule, once we have said which keys match a pattern."""
+    named = dict(schema.get("properties", {}))
     if isinstance(value, dict):
-        finders = [_finder(pattern) for pattern in schema.get("patternProperties", {})]
-        for key in value:
-            if key in schema.get("properties", {}) or any(find(key) for find in finders):
-                continue
-            if field is False:
-                yield jsonschema.ValidationError("It has an unknown key.")
-            else:
-                yield from validator.descend(value[key], field, path=key)
+        for pattern in schema.get("patternProperties", {}):
+            named |= dict.fromkeys(filter(_finder(pattern), value))
+    rule = jsonschema.Draft202012Validator.VALIDATORS["additionalProperties"]
+    return rule(validator, field, value, {"properties": named})

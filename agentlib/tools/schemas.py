@@ -75,6 +75,12 @@ def alternatives(field: Any, root: Schema, depth: int = 0) -> list[Schema]:
     return [each for option in options for each in alternatives(option, root, depth + 1)]
 
 
+def types_of(name: str, parameters: Schema) -> set[str | None]:
+    """The JSON types that a parameter takes, apart from null. None stands for any type."""
+    options = alternatives(parameters["properties"].get(name), parameters)
+    return {option.get("type") for option in options} - {"null"}
+
+
 def signature(name: str, parameters: Schema) -> str:
     """A tool in one line, such as `days_until(target_date: "YYYY-MM-DD")`."""
     return f"{name}({_describe_fields(parameters, parameters)})"
@@ -83,16 +89,8 @@ def signature(name: str, parameters: Schema) -> str:
 def describe(tool: Schema) -> str:
     """A tool as a prompt lists it."""
     label = signature(tool["name"], tool["parameters"])
-    parts = [f"- {label}:", tool["description"], *_notes(tool["parameters"])]
+    parts = [f"- {label}:", tool["description"], *notes_on(tool["parameters"])]
     return " ".join(part for part in parts if part).rstrip(":")
-
-
-def describe_object(schema: Schema) -> str:
-    """A typed answer as a prompt shows it: its fields in one line, then the note on each."""
-    lines = [describe_type(schema, schema)]
-    for part in (schema, *schema.get("$defs", {}).values()):
-        lines += [f"- {note}" for note in _notes(part)]
-    return "\n".join(lines)
 
 
 def describe_type(field: Any, root: Schema, followed: tuple[str, ...] = ()) -> str:
@@ -122,7 +120,7 @@ def describe_type(field: Any, root: Schema, followed: tuple[str, ...] = ()) -> s
 
 def complaints(error: ValidationError, parameters: Schema) -> list[str]:
     """What is wrong with each argument."""
-    found = []
+    found, fields = [], parameters.get("properties", {})
     for problem in error.errors():
         path = ".".join(map(str, problem["loc"]))
         name = str(problem["loc"][0]) if path else None
@@ -131,16 +129,15 @@ def complaints(error: ValidationError, parameters: Schema) -> list[str]:
         elif problem["type"] in VALIDATOR_ERRORS:
             own_words = str(problem["ctx"]["error"])
             found.append(f"{path}: {own_words}" if path else own_words)
-        elif name and name in parameters.get("properties", {}):
-            found.append(wrong_type(name, problem["input"], parameters))
+        elif name and name in fields:
+            found.append(wrong_type(name, problem["input"], fields[name], parameters))
         else:
             found.append(f"{path or 'the input'} is not valid")
     return list(dict.fromkeys(found))
 
 
-def wrong_type(name: str, value: Any, parameters: Schema) -> str:
-    wanted = describe_type(parameters["properties"][name], parameters)
-    return f"{name} must be {wanted}, not {_json(value):.60}"
+def wrong_type(name: str, value: Any, field: Any, root: Schema) -> str:
+    return f"{name} must be {describe_type(field, root)}, not {_json(value):.60}"
 
 
 def _options(field: Schema) -> list[Schema]:
@@ -151,7 +148,7 @@ def _options(field: Schema) -> list[Schema]:
     return field.get("anyOf") or field.get("oneOf") or []
 
 
-def _notes(schema: Schema) -> list[str]:
+def notes_on(schema: Schema) -> list[str]:
     return [
         f"{name}: {field['description']}"
         for name, field in schema.get("properties", {}).items()

@@ -12,14 +12,12 @@ from pydantic import ValidationError
 
 from agentlib.errors import ParseError, ToolError, UsageError, check_options
 from agentlib.plumbing.literals import fix_backslashes
-from agentlib.plumbing.secrets import MARK, mark_in
+from agentlib.plumbing.secrets import mark_in
 from agentlib.plumbing.text import safe
 from agentlib.tools import functions
-from agentlib.tools.checking import BadArguments, HintChecker
+from agentlib.tools.checking import HintChecker
 from agentlib.tools.functions import Function
-from agentlib.tools.results import collect, collect_async
 from agentlib.tools.schemas import Schema, complaints, signature
-from agentlib.tools.timeouts import await_within, block_on, call_within
 
 if TYPE_CHECKING:
     from agentlib.tools.json_schema import SchemaChecker
@@ -35,6 +33,7 @@ class Tool:
     timeout: float | None = None
     output_schema: Schema | None = None  # What it returns, if no type hint says.
     asks_reason = False  # Set by `with_reasoning`.
+    remote = False  # Whether it only waits for another program, which `arun` does in a thread.
     _positional = _unbound = False
 
     def __init__(self, fn: Function, **options: Any) -> None:
@@ -86,19 +85,11 @@ class Tool:
             except ParseError as error:
                 raise ToolError(f"{error} Call {self.signature}.") from None
             raise ToolError(f"The arguments are not a JSON object. Call {self.signature}.")
-        args = {name: value for name, value in args.items() if not self._is_default(name, value)}
-        if mark := mark_in(args):
-            raise ToolError(
-                f"{self.name} did not run. {mark} stands for a secret that is hidden from you, so "
-                "you cannot pass it to a tool. Work without that part, or tell the user."
-            )
-        problems = []
-        if self.asks_reason and not str(args.pop("reasoning", None) or "").strip():
-            problems.append("reasoning is missing")
-        try:
-            checked = self._checker(args)
-        except BadArguments as error:
-            problems += error.args
+        args = self._without_marks(args) if mark_in(args) else dict(args)
+        has_reason = not self.asks_reason or str(args.pop("reasoning", None) or "").strip()
+        checked, problems = self._checker(args)
+        if not has_reason:
+            problems.insert(0, "reasoning is missing")
         if problems:
             listed = "; ".join(dict.fromkeys(problems))
             raise ToolError(safe(f"Bad arguments: {listed}. Call {self.signature}."))
@@ -115,21 +106,25 @@ class Tool:
         """Check the arguments and call the function. Every failure is a ToolError."""
         checked = self.check(args)
         with self.explaining_errors():
-            result = call_within(self.timeout, lambda: self._call(checked))
-            return block_on(self.timeout, result) if inspect.isawaitable(result) else result
+            result = self._call_in_time(checked) if self.timeout else self._call(checked)
+            if inspect.isawaitable(result):
+                from agentlib.tools.timeouts import block_on
+
+                return block_on(self.timeout, result)
+            return result
 
     async def arun(self, args: dict[str, Any] | str) -> Any:
         """The same as `run`, but an async function runs on the caller's event loop."""
         import asyncio
 
+        from agentlib.tools.timeouts import await_within
+
         checked = self.check(args)
         with self.explaining_errors():
-            if self.timeout is None:
-                result = self._call(checked)
+            if self.timeout or self.remote:
+                result = await asyncio.to_thread(self._call_in_time, checked)
             else:
-                result = await asyncio.to_thread(
-                    call_within, self.timeout, lambda: self._call(checked)
-                )
+                result = self._call(checked)
             if inspect.isawaitable(result):
                 return await await_within(self.timeout, result)
             return result
@@ -184,18 +179,33 @@ class Tool:
         ):
             raise UsageError(f"timeout must be a number of seconds, or None, not {self.timeout!r}.")
 
-    def _is_default(self, name: str, value: Any) -> bool:
-        """Whether the model copied the mark that stands for a secret default."""
-        if not (isinstance(value, str) and MARK in value):
-            return False
-        field = self.schema["parameters"]["properties"].get(name)
-        return isinstance(field, dict) and field.get("default") == value
+    def _without_marks(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Refuse the mark that stands for a secret, unless the model only copied a default."""
+        fields = self.schema["parameters"]["properties"]
+        kept = {}
+        for name, value in args.items():
+            field = fields.get(name)
+            if not (mark := mark_in({name: value})):
+                kept[name] = value
+            elif not (isinstance(field, dict) and field.get("default") == value):
+                raise ToolError(
+                    f"{self.name} did not run. {mark} stands for a secret that is hidden from you, "
+                    "so you cannot pass it to a tool. Work without that part, or tell the user."
+                )
+        return kept
 
     def _call(self, checked: dict[str, Any]) -> Any:
         result = functions.call(self.fn, **checked) if self._positional else self.fn(**checked)
-        if isinstance(result, AsyncIterator):
-            return collect_async(result)
-        return collect(result) if isinstance(result, Iterator) else result
+        if isinstance(result, Iterator | AsyncIterator):
+            from agentlib.tools.objects import collect, collect_async
+
+            return collect(result) if isinstance(result, Iterator) else collect_async(result)
+        return result
+
+    def _call_in_time(self, checked: dict[str, Any]) -> Any:
+        from agentlib.tools.timeouts import call_within
+
+        return call_within(self.timeout, lambda: self._call(checked))
 
 
 @overload

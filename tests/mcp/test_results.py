@@ -69,3 +69,24 @@ def test_neither_the_data_nor_the_text_is_lost(odd):
             got = server.tools[0](content=blocks, **structured)
             assert got == value
             assert as_text(got) == text
+
+
+def test_a_tool_that_declares_a_string_gives_text(odd):
+    declared = {"type": "object", "properties": {"result": {"type": "string"}}}
+    give = {"name": "give", "inputSchema": {"type": "object"}, "outputSchema": declared}
+    Path("tools.json").write_text(json.dumps([give]))
+    with connect(odd("tools.json")) as server:
+        for text in ("12", "007", "[1]"):
+            for data in ({}, {"structuredContent": {"result": text}}):
+                assert server.tools[0](content=[{"type": "text", "text": text}], **data) == text
+
+
+def test_a_string_that_we_serve_stays_a_string():
+    script = """
+from agentlib.mcp import serve
+def code() -> str: return "12"
+def count() -> int: return 12
+serve([code, count])
+"""
+    with connect(["python", "-c", script]) as server:
+        assert [each() for each in server.tools] == ["12", 12]

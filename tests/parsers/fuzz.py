@@ -17,7 +17,8 @@ import atheris
 with atheris.instrument_imports(include=["agentlib"]):
     from agentlib import Action, Call, ParseError, ToolError, parse_react, tool
     from agentlib.parsers import asks_for_tool
-    from agentlib.parsers.react import before_observation, turn_is_over
+    from agentlib.parsers.lenient.replies import before_observation
+    from agentlib.parsers.react import turn_is_over
 
 
 def search(query: str): ...

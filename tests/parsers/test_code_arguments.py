@@ -59,6 +59,10 @@ def test_code_arrives_as_written_and_the_model_is_not_stopped_inside_it(form, co
         (r'"\frac{1}{2}"', r"\frac{1}{2}"),
         (r'"find(\"\d\")"', r'find("\d")'),
         (r'"x:\n    int"', "x:\n    int"),
+        (r'"data\\new.csv"', r"data\new.csv"),
+        (r'"data\sales.csv"', r"data\sales.csv"),
+        (r'"a.txt\nb.txt"', "a.txt\nb.txt"),
+        (r'"my data\new.csv"', "my data\new.csv"),
         ('""', ""),
     ],
 )
@@ -81,6 +85,13 @@ def test_each_kind_of_string(written, text):
         ('run("""never closed)', "never closed"),
         ("run\nAction Input: import os\n\nprint(os.name)", "where the input ends"),
         ("run\nAction Input: Dear Bo,\n\nThank you.", "where the input ends"),
+        ("run\nAction Input: Hello Bo.\n\nThank you.", "where the input ends"),
+        ('run\nAction Input: He said "hi"\n\nThen he left.', "where the input ends"),
+        ("run\nAction Input: 12\n\nHigh Street", "where the input ends"),
+        ("run\nAction Input: [server]\nport = 80", "where the input ends"),
+        ("write\nAction Input: path: a.txt\ntext: One.\n\nTwo.", "where the input ends"),
+        (r'run("data\new.csv")', "backslashes"),
+        (r'run {"code": "..\reports\tax.xlsx"}', "backslashes"),
         ("run\nAction Input:\n```py\nx = 1\nanswer: int", "never closed"),
         ("total([1,000, 2])", "without commas"),
     ],
@@ -92,8 +103,21 @@ def test_what_could_be_read_in_two_ways_is_refused(action, says):
 
 @pytest.mark.parametrize("code", ["(1 + 2) * 3", '"red wine" OR port', 'a 5" nail'])
 def test_a_bare_value_may_hold_brackets_and_quotes(code):
-    found = parse_react(f"Action: run\nAction Input: {code}\n\nI will wait.", TOOLS)
-    assert (found.args, found.cut) == ({"code": code}, "I will wait.")
+    found = parse_react(f"Action: run\nAction Input: {code}\n\nObservation: 9", TOOLS)
+    assert (found.args, found.cut) == ({"code": code}, "Observation: 9")
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "args"),
+    [
+        ("run", '"Hello."', {"code": "Hello."}),
+        ("write", 'path: a.txt\ntext: "Hello."', {"path": "a.txt", "text": "Hello."}),
+        ("total", "[1, 2]", {"numbers": [1, 2]}),
+    ],
+)
+def test_a_remark_is_cut_from_an_input_that_has_clearly_ended(name, written, args):
+    found = parse_react(f"Action: {name}\nAction Input: {written}\n\nI will wait.", TOOLS)
+    assert (found.args, found.cut) == (args, "I will wait.")
 
 
 def test_a_native_call_that_is_half_escaped_is_not_read():

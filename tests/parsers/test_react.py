@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from datetime import date
 from pathlib import Path
 
@@ -7,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlib import Action, Call, Final, ParseError, parse_react, tool
+from agentlib.parsers.lenient.replies import read_reply
 from agentlib.parsers.react import turn_is_over
+from agentlib.tools import by_name
 
 
 def stock_info(ticker: str): ...
@@ -78,7 +82,7 @@ def test_model_labelled_replies(case):
         ("ACTION: stock_info: KO", "stock_info", {"ticker": "KO"}),
         ("### Action:\n```python\nstock_info('KO')\n```", "stock_info", {"ticker": "KO"}),
         ("1. **Action**: stock_info\n2. **Action Input**: KO", "stock_info", {"ticker": "KO"}),
-        ("Action: stock_info\nAction Input: KO\n\nI will wait.", "stock_info", {"ticker": "KO"}),
+        ("Action: stock_info\nAction Input: 'KO'\n\nI will wait.", "stock_info", {"ticker": "KO"}),
         ("THOUGHT: I need it. ACTION: today() OBSERVATION: Monday", "today", {}),
         ("Action: today\nAction Input: None", "today", {}),
         ("ACTION: today (to get the date)", "today", {}),
@@ -232,3 +236,34 @@ TEXT = st.text(st.characters(exclude_characters="\b\f"))
 def test_a_call_reads_back_as_it_was_written(query, limit):
     args = {"query": query, "limit": limit}
     assert parse_react(f"ACTION: {Call('search', args)}", TOOLS) == Action("search", args)
+
+
+WORDS = st.lists(st.sampled_from(["a", " ", ". ACTION: today()", '"', "\\n", ")", ",", ":", "**"]))
+VALUES = WORDS.map(lambda words: f'"{"".join(words)}"') | st.sampled_from(["3.10", "-7", "true"])
+PAIRS = st.lists(st.tuples(st.sampled_from(["query", "limit", "other"]), VALUES), max_size=3)
+
+
+@given(WORDS.map("".join), PAIRS, st.booleans())
+def test_the_short_path_and_the_lenient_parser_agree(words, pairs, answers):
+    def reading(read):
+        try:
+            return vars(read(text, by_name(TOOLS)))
+        except ParseError as error:
+            return str(error)
+
+    action = f"ACTION: search({', '.join(map('='.join, pairs))})"
+    text = f"THOUGHT: {words}\n{f'FINAL ANSWER: {words}.' if answers else action}"
+    assert reading(parse_react) == reading(read_reply)
+
+
+def test_a_well_formed_run_loads_no_code_for_odd_replies_or_results():
+    script = """
+import sys
+from agentlib import Agent, get_model
+def double(x: int): return 2 * x
+model = get_model("scripted", replies=["THOUGHT: Easy.\\nACTION: double(x=1)", "FINAL ANSWER: 2"])
+print(Agent(model, [double], "react").run("?").steps[0].observations[0].text)
+odd = ("parsers.lenient", "tools.objects", "tools.timeouts", "tools.json_schema")
+print([name for name in odd if f"agentlib.{name}" in sys.modules])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "2\n[]\n"

@@ -72,13 +72,13 @@ def split(text: str, separator: str = ",") -> list[str]:
 
 
 def find_blank_line(text: str) -> int:
-    """Where the first blank line outside quotes is, or -1."""
+    """Where the first blank line outside quotes is, or else the end of the text."""
     for token in TOKEN.finditer(text):
         if token["unclosed"]:  # Then it was no quote, as in: a 5" nail.
-            return text.find("\n\n", token.start())
+            return token.start() + len(text[token.start() :].partition("\n\n")[0])
         if text.startswith("\n\n", token.start()):
             return token.start()
-    return -1
+    return len(text)
 
 
 def _marks(text: str) -> Iterator[tuple[int, str, int]]:

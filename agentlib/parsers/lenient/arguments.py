@@ -5,7 +5,7 @@ from typing import Any
 
 from agentlib.errors import ParseError
 from agentlib.messages import MAX_DEPTH
-from agentlib.parsers.values import (
+from agentlib.parsers.lenient.values import (
     PAIR,
     QUOTED,
     closing,
@@ -14,9 +14,10 @@ from agentlib.parsers.values import (
     read_value,
     split,
 )
+from agentlib.parsers.text import unfence
 from agentlib.plumbing.literals import THOUSANDS
 from agentlib.tools import Tool
-from agentlib.tools.schemas import alternatives
+from agentlib.tools.schemas import types_of
 
 MAX_LENGTH = 200_000
 Arguments = dict[str, Any]
@@ -43,51 +44,49 @@ def read_arguments(inline: str, action_input: str, tool: Tool) -> tuple[Argument
     return {}, inline.partition("\n")[2].strip("`\n ")
 
 
-def unfence(text: str) -> str:
-    """What is inside a Markdown code fence, if the text begins with one."""
-    opening = re.match(r"```[\w-]*+ *\n", text)
-    if not opening:
-        return text
-    inside = text[opening.end() :]
-    if "```" in inside:
-        inside = inside.rpartition("```")[0]
-    return inside.strip()
-
-
 def _read_input(written: str, tool: Tool) -> tuple[Arguments, str]:
     """What follows `Action Input:`, which need not be in brackets."""
     text = unfence(written)
     fenced = text != written
-    if text.startswith(("(", "[", "{")):
+    if text.startswith("{"):
+        return _read_bracketed(text, tool)
+    if text.startswith(("(", "[")):
+        end = _end_of_bracket(text, tool)
         # A value can also begin with a bracket, as (1 + 2) * 3 does.
-        after = text[_end_of_bracket(text, tool) :]
-        goes_on = after if fenced else after.partition("\n")[0]
-        if text.startswith("{") or not goes_on.strip("`*. "):
-            return _read_bracketed(text, tool, keep_list=True)
-    if fenced and written.count("```") == 1:
+        goes_on = text[end:] if fenced else text[end:].partition("\n")[0]
+        if not goes_on.strip("`*. "):
+            args, surplus = _read_bracketed(text, tool, keep_list=True)
+            if surplus and not _has_ended(text[:end].removesuffix(")"), args):
+                raise _unclear_end(tool)
+            return args, surplus
+    if not fenced:
+        return _read_bare(text, tool)
+    if written.count("```") == 1:
         raise ParseError("The code fence around the arguments is never closed.")
-    value, surplus = (text, "") if fenced else _split_at_blank_line(text, tool)
-    if value.lower() in ("none", "null", "n/a"):
-        return {}, surplus
-    return _name_values(value if fenced else value.strip("` \n"), tool), surplus
+    return _name_values(text, tool), ""
 
 
-def _split_at_blank_line(text: str, tool: Tool) -> tuple[str, str]:
-    """A bare value ends at a blank line, provided that a remark follows, and not more of it."""
+def _read_bare(text: str, tool: Tool) -> tuple[Arguments, str]:
+    """An input with no brackets or fence. After a blank line, the model may add a remark."""
     if text.startswith(('"', "'''")) and not QUOTED.match(text):
         raise _never_closed(tool)
-    blank = find_blank_line(text)
-    if blank < 0:
-        return text, ""
-    value, rest = text[:blank], text[blank:].strip("`\n")
-    lines = split(value, "\n")
-    complete = len(lines) == 1 or all(_pair(line, tool) for line in lines)
-    is_remark = re.match(r"[(*]*[A-Z]", rest) and not value.endswith((",", ":"))
-    if rest.strip("(*- ") and not (complete and is_remark):
-        raise ParseError(
-            f"I cannot tell where the input ends. Put text in quotes, and call {tool.signature}."
-        )
-    return value, rest.strip()
+    end = find_blank_line(text)
+    value, rest = text[:end].strip("` \n"), text[end:].strip("`\n")
+    args = {} if value.lower() in ("none", "null", "n/a") else _name_values(value, tool)
+    is_remark = re.match(r"[(*]*[A-Z]", rest) and _has_ended(value, args)
+    if rest.strip("(*- ") and not is_remark:
+        raise _unclear_end(tool)
+    return args, rest.strip()
+
+
+def _has_ended(written: str, args: Arguments) -> bool:
+    """A number or a closing quote ends an input. Text without quotes can have more paragraphs."""
+    last = list(args.values())[-1] if args else None
+    if isinstance(last, str):
+        return written.endswith(('"', "'")) and not written.endswith(last)
+    if isinstance(last, list):
+        return written.endswith("]")
+    return not written.endswith(",")
 
 
 def _read_bracketed(text: str, tool: Tool, keep_list: bool = False) -> tuple[Arguments, str]:
@@ -105,6 +104,12 @@ def _end_of_bracket(text: str, tool: Tool) -> int:
     if index < 0:
         raise _never_closed(tool)
     return index + 1
+
+
+def _unclear_end(tool: Tool) -> ParseError:
+    return ParseError(
+        f"I cannot tell where the input ends. Put text in quotes, and call {tool.signature}."
+    )
 
 
 def _never_closed(tool: Tool) -> ParseError:
@@ -131,7 +136,7 @@ def _name_values(text: str, tool: Tool, in_call: bool = False) -> Arguments:
     commas_separate = in_call and (len(names) > 1 or re.match(r"""r?["']""", text))
     if len(needed) == 1 and not any(pairs) and not commas_separate:  # It is all one value.
         name = needed[0]
-        if _types(name, tool) == {"array"} and not text.startswith("["):
+        if types_of(name, tool.parameters) == {"array"} and not text.startswith("["):
             text = f"[{text}]"
         # Quotes can be part of a bare value, as in: "red wine" OR port.
         strict = in_call or text.startswith(('"""', "'''"))
@@ -173,14 +178,8 @@ def _pair(piece: str, tool: Tool, in_call: bool = False) -> re.Match[str] | None
 
 def _read_argument(text: str, name: str, tool: Tool, strict: bool) -> Any:
     """A parameter that wants text gets 3.10 or 7203 as text, just as it was written."""
-    if text.startswith(("[", "{")) and _types(name, tool) == {"string"}:
+    wants_text = types_of(name, tool.parameters) == {"string"}
+    if wants_text and text.startswith(("[", "{")):
         return text
     value = read_value(text, strict)
-    if value is None or isinstance(value, str):
-        return value
-    return text if _types(name, tool) == {"string"} else value
-
-
-def _types(name: str, tool: Tool) -> set[str | None]:
-    field = tool.parameters["properties"].get(name)
-    return {option.get("type") for option in alternatives(field, tool.parameters)} - {"null"}
+    return text if wants_text and not isinstance(value, str | None) else value
