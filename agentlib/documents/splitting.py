@@ -35,6 +35,7 @@ def split_text(text: str) -> Iterator[str]:
 
 def split_markdown(text: str) -> Iterator[str]:
     """The same, with the headings that each passage is under in front of it."""
+    text = re.sub(r"\r\n?", "\n", text)  # So that we and the parser number the lines alike.
     tokens = MarkdownIt().disable("inline").parse(text)
     headings = [
         (token.map, token.tag, tokens[i + 1].content)

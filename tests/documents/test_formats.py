@@ -144,3 +144,10 @@ def test_a_hyphen_at_the_end_of_a_line_stays_only_if_it_is_part_of_the_word(
     broken, elsewhere, whole
 ):
     assert join_broken_words([broken, elsewhere])[0] == whole
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_text_gives_the_same_passages_whatever_its_line_ends(line_end):
+    text = "Memo\nfor Ann\n# Debt\nWe owe 95 million.\nIt is due in June."
+    saved = text.replace("\n", line_end, 1)
+    assert Documents({"memo": saved}).passages == Documents({"memo": text}).passages

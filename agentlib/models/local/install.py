@@ -1,11 +1,12 @@
 """Get the local model onto this computer, but only once the user has said yes."""
 
+import shutil
 import sys
 from pathlib import Path
 
 import psutil
 
-from agentlib.errors import AgentError, ModelError
+from agentlib.errors import ModelError
 from agentlib.models.local import runtime, weights
 
 LEAST_MEMORY = 3.7e9  # What a computer that was sold with 4 GB reports.
@@ -25,10 +26,13 @@ def obstacle() -> str:
             f"The local model needs about 4 GB of memory, and this computer has {memory / 1e9:.1f}"
             " GB. Use a provider, or a server for the class. The lessons still run on recordings."
         )
-    try:
-        weights.check_disk()
-    except AgentError as error:
-        return str(error)
+    folder, needed = weights.path().parent, weights.remaining()
+    existing = next(parent for parent in weights.path().absolute().parents if parent.exists())
+    if (free := shutil.disk_usage(existing).free) < needed:
+        return (
+            f"The local model needs {needed / 1e9:.1f} GB in {folder}, and {free / 1e9:.1f} GB is "
+            "free. Make room, or set AGENTLIB_HOME to another disk."
+        )
     return ""
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -66,15 +65,6 @@ def check_hash() -> None:
         raise FileError(
             f"{path()} is damaged: its SHA-256 is not the model's. Delete it, then copy it again "
             "or run `agentlib local download`."
-        )
-
-
-def check_disk() -> None:
-    folder = next(parent for parent in path().absolute().parents if parent.exists())
-    if (free := shutil.disk_usage(folder).free) < remaining():
-        raise FileError(
-            f"The local model needs {remaining() / 1e9:.1f} GB in {path().parent}, and "
-            f"{free / 1e9:.1f} GB is free. Make room, or set AGENTLIB_HOME to another disk."
         )
 
 
