@@ -17,6 +17,11 @@ def message(part: str) -> dict[str, Any]:
     return dict(kernel.get_parent().get(part) or {}) if kernel else {}
 
 
+def message_id() -> str:
+    """It changes with each cell that is run, and with each click."""
+    return str(message("header").get("msg_id", ""))
+
+
 def in_cell() -> bool:
     """Whether a cell is running. If not, it may be a widget's callback."""
     return message("header").get("msg_type") == "execute_request"

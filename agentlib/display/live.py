@@ -27,7 +27,7 @@ Watcher = Callable[[Streamed], None]
 class Cell:
     """What has been shown while one cell runs, or one press of a button is dealt with."""
 
-    message_id: str | None = None
+    message_id: str = ""
     card: Any = None  # Every run fills in the same card, so that forty leave no more than one.
     watching: bool = False  # A run is going. One inside it or beside it shows nothing.
     watched: str = ""  # The id of the run that `watch` showed last.
@@ -154,6 +154,6 @@ def _display(view: View) -> None:
 
 def _now() -> Cell:
     global _cell
-    if _cell.message_id != (message_id := kernel.message("header").get("msg_id")):
+    if _cell.message_id != (message_id := kernel.message_id()):
         _cell = Cell(message_id)
     return _cell

@@ -4,6 +4,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from agentlib.display import kernel, saved_work
 from agentlib.display.choices import Choice, Choices, Control
 from agentlib.display.controls import as_widget, button, classed, guarded, panel, row
 from agentlib.display.forms import ReplyForm
@@ -14,7 +15,7 @@ from agentlib.display.progress import Card
 
 class Switches:
     def __init__(self, choices: Choices) -> None:
-        self.choices = choices
+        self.choices, self.cell = choices, kernel.cell_id()
         self.inputs = [self._input(control) for control in choices.controls]
         self.status, self.message, self.stage = classed(w.Label(), "al-status"), w.HTML(), w.VBox()
         self.made: dict[Choice, Any] = {}
@@ -41,6 +42,7 @@ class Switches:
             control.values.index(each.value) if control.switch else each.value
             for control, each in zip(choices.controls, self.inputs, strict=True)
         )
+        place = saved_work.place.set([self.cell, [c.labels for c in choices.controls], choice])
         try:
             if choice not in self.made:
                 card = Card()
@@ -52,6 +54,7 @@ class Switches:
                     self.made[choice] = self._with_form(choice)
             self.stage.children = [self.made[choice]]
         finally:
+            saved_work.place.reset(place)
             self.status.value = self._status(choice)
             changed(self.widget)
         if choices.missing and choices.replayed:

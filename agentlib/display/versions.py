@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agentlib.display.drawing import compare, transcript
-from agentlib.display.saved_work import SavedWork
+from agentlib.display.saved_work import SavedWork, digest
 from agentlib.display.view import View
 from agentlib.events import Observed
 from agentlib.run import Run, replies
@@ -24,6 +24,7 @@ def on_screen(run: Run) -> Run:
 class Version:
     name: str
     run: Run
+    start: str  # A digest of the cell's run that it began as.
     parent: str = ""  # The name of the version that was edited to make this one.
     replier: Replier = ""
 
@@ -32,17 +33,18 @@ class Versions:
     """The cell's own run comes first. `current` is the one in view."""
 
     def __init__(self, run: Run) -> None:
-        self.agent, self.start = run.agent, transcript(run)
-        self.current = Version(ORIGINAL, run)
+        self.agent, self.start = run.agent, digest(transcript(run))
+        self.current = Version(ORIGINAL, run, self.start)
         self.all = [self.current]
         self.work = SavedWork("run", *_setup(run))
-        _by_run[run.id] = self
+        self.id = run.id
+        _by_run[self.id] = self
 
     def add(self, change: str) -> None:
         """Make a copy of the current version, and go on with that."""
         old, number = self.current, 1 + sum(bool(each.parent) for each in self.all)
         replier: Replier = "local" if old.replier == "local" else ""  # An edit may be recorded.
-        self.current = Version(f"Edit {number}: {change}", old.run, old.name, replier)
+        self.current = Version(f"Edit {number}: {change}", old.run, old.start, old.name, replier)
         self.all.append(self.current)
 
     def comparison(self) -> View | None:
@@ -52,13 +54,16 @@ class Versions:
         return compare(parent.run, self.current.run, (parent.name, self.current.name))
 
     def others(self) -> list[Version]:
-        """Those that are neither in view nor in the comparison."""
+        """Those that the notebook saves besides the one in view and its comparison.
+
+        What began as another run stays out: it may hold data that you have since taken away.
+        """
         shown = self.current.name, self.current.parent
-        return [each for each in self.all if each.name not in shown]
+        return [each for each in self.all if each.name not in shown and each.start == self.start]
 
     def save(self) -> None:
-        versions = [vars(each) for each in self.all]
-        self.work.save({"start": self.start, "current": self.current.name, "versions": versions})
+        _by_run[self.id] = self  # Of two steppers on one run, this is the one last used.
+        self.work.save({"current": self.current.name, "versions": list(map(vars, self.all))})
 
     def restore(self) -> None:
         """Add the saved versions. If the cell's run is as it was, show the one last in view."""
@@ -68,13 +73,13 @@ class Versions:
         in_view = next(each for each in saved if each.name == state["current"])
         for each in saved:
             each.run = Run(each.run.events, self.agent)
-        if transcript(original.run) != self.start:  # You took it on, or a live model differed.
+        if digest(transcript(original.run)) != self.start:  # You took it on, or the run differs.
             original.name = f"Earlier run {sum(not each.parent for each in saved)}"
             for each in later:
                 each.parent = original.name if each.parent == ORIGINAL else each.parent
             later.append(original)
         self.all += later
-        if state["start"] == self.start:
+        if in_view.start == self.start:
             self.current = self._named(in_view.name) or self.current
 
     def _named(self, name: str) -> Version | None:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from agentlib.display.saved_work import SavedWork
@@ -32,3 +34,16 @@ def test_a_damaged_file_is_named(cell):
     (work.folder / "state.json").write_text("{")
     with pytest.raises(FileError, match=r"state\.json is damaged"):
         work.load()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A user's folder is already private there.")
+def test_only_you_can_read_it(cell):
+    work = SavedWork("mine")
+    work.save({})
+    assert work.folder.stat().st_mode & 0o077 == 0
+
+
+def test_two_kernels_leave_no_stray_file(agent, cell):
+    for work in [SavedWork("mine"), SavedWork("mine")]:
+        work.save({"run": agent("FINAL: 3").run("Sum")})
+    assert len(list(work.folder.iterdir())) == 2

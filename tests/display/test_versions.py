@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from agentlib import Reply, get_model
-from agentlib.display import on_screen, view_of
+from agentlib import Agent, Reply, get_model
+from agentlib.display import kernel, on_screen, variations, view_of
 from agentlib.models import Scripted
 from agentlib.models.replay import Replay
 
@@ -107,3 +107,56 @@ def test_on_screen_gives_the_run_after_its_approval(agent, screen):
     assert on_screen(run) is run
     screen(run)["Approve"].click()
     assert on_screen(run).answer == "Paid" and run.stop_reason == "paused"
+
+
+def test_on_screen_follows_the_stepper_that_was_last_used(agent, screen):
+    run = agent(PAY, "FINAL: Paid").run("Pay")
+    first, _ = screen(run), screen(run)
+    first["Approve"].click()
+    assert on_screen(run).answer == "Paid"
+
+
+def test_data_that_the_cell_no_longer_reads_does_not_come_back_into_the_notebook(screen, cell):
+    def run_the_cell(contents):
+        def read() -> str:
+            """Read the file."""
+            return contents
+
+        model = Scripted(["ACTION: read()", "FINAL: Read", "FINAL: Edited"])
+        return view_of(Agent(model, [read]).run("Read it"))
+
+    edit(screen(run_the_cell("My salary")), "My salary, doubled")
+    for _ in range(2):
+        view = screen(shown := run_the_cell("An example"))
+        view["Showing"].index = 1
+        assert "My salary" in view.text
+        view["Showing"].index = 0
+        assert "My salary" not in shown.html() + shown.text()
+
+
+def test_each_choice_of_variations_keeps_its_own_work(agent, screen, cell):
+    def run_the_cell():
+        you = get_model("human")
+        return screen(variations(lambda size: agent(model=you).run("Sum"), you, size=[1, 2]))
+
+    view = run_the_cell()
+    reply(view, "FINAL: Small")
+    view["Size"].index = 1
+    assert "Small" not in view.text
+    reply(view, "FINAL: Large")
+    view = run_the_cell()
+    assert "Small" in view.text
+    view["Size"].index = 1
+    assert "Large" in view.text
+
+
+def test_alike_runs_in_one_cell_keep_their_own_work(agent, screen, cell, monkeypatch):
+    def run_the_cell(message_id):
+        monkeypatch.setattr(kernel, "message_id", lambda: message_id)
+        return [screen(agent(model=get_model("human")).run("Sum")) for _ in range(2)]
+
+    first, second = run_the_cell("one")
+    reply(first, "FINAL: Upper")
+    reply(second, "FINAL: Lower")
+    first, second = run_the_cell("two")
+    assert "Upper" in first.text and "Lower" in second.text
