@@ -6,9 +6,8 @@ import sys
 import typer
 
 from agentlib.cli import advise, ask, doctor, init, local, record, serve, snapshot
-from agentlib.cli.terminal import console
+from agentlib.cli.terminal import say
 from agentlib.errors import AgentError
-from agentlib.plumbing.text import printable
 
 app = typer.Typer(
     help="Tool-using agents, a stock advisor, and the course that explains them.",
@@ -29,5 +28,5 @@ def main() -> None:
     try:
         app()
     except AgentError as error:
-        console(stderr=True).print(printable(str(error)), soft_wrap=True)
+        say(str(error), stderr=True)
         sys.exit(1)

@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
@@ -11,12 +11,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 
-from agentlib import Agent, Call, Memory, Tool, get_model
+from agentlib import Agent, Memory, Tool, get_model
 from agentlib.errors import FileError, UsageError
 from agentlib.mcp import connect, read_servers
 from agentlib.mcp.files import read_entries, read_json_file
 from agentlib.mcp.transports import is_url
 from agentlib.plumbing.settings import setting
+from agentlib.runtime.approval import Approver
 from agentlib.templates import read_yaml
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -47,21 +48,16 @@ class McpConfig(BaseModel):
                 "in .env, and only NAME in the settings file."
             )
         options = self.model_dump(exclude={"env", "token"})
-        if isinstance(self.server, str) and _is_servers_file(self.server, folder):
-            path = (folder or Path()) / Path(self.server).expanduser()
-            return [options | listed for listed in read_servers(path).values()]
+        text = self.server
+        if isinstance(text, str) and text.lower().endswith(".json") and not is_url(text):
+            path = (folder or Path()) / Path(text).expanduser()
+            if " " not in text or path.is_file():  # Not a command, as `python a.py b.json` is.
+                return [options | listed for listed in read_servers(path).values()]
         options["env"] = {name: setting(name) for name in self.env}
         options["cwd"] = None if is_url(self.server) else folder
         if self.token:
             options["headers"] = {"Authorization": f"Bearer {setting(self.token)}"}
         return [options]
-
-
-def _is_servers_file(text: str, folder: Path | None) -> bool:
-    """A command can also end in .json, as `python server.py data.json` does."""
-    if is_url(text) or not text.lower().endswith(".json"):
-        return False
-    return " " not in text or ((folder or Path()) / Path(text).expanduser()).is_file()
 
 
 def _listed(given: Any) -> Any:
@@ -147,7 +143,7 @@ def make_agent(
     tools: Sequence[Path] = (),
     model: str = "",
     style: str = "",
-    approve: Callable[[Call], bool] | None = None,
+    approve: Approver | None = None,
     servers: Sequence[McpConfig] = (),
     closing: ExitStack | None = None,
 ) -> Agent:

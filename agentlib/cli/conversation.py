@@ -2,17 +2,16 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import islice
 
 from agentlib import Agent, AgentError, Call, ModelError, Run
-from agentlib.cli.terminal import Printer, console, row
+from agentlib.cli.terminal import Printer, console, row, say
 from agentlib.display.steps import call_text
 from agentlib.events import Asked, Stopped, Streamed
 from agentlib.messages import Reply, Request
 from agentlib.models.human import type_reply
 from agentlib.models.transcript import transcript
-from agentlib.plumbing.text import printable
 from agentlib.tools.schemas import describe
 
 YES = ("y", "yes")
@@ -70,53 +69,42 @@ class Conversation:
     def ask(self, question: str) -> Run:
         """Print a run as it happens. Where it lacks a reply, the person can write one."""
         events: Iterable[Streamed] = self.agent.events(question)
-        printer, playing = Printer(self.out), self.agent.model.human
+        printer, playing = Printer(self.out), False
         row(self.out, "Question", question)
-        first = True
         with suppress(KeyboardInterrupt):
             while isinstance((run := self._follow(events, printer)).pending, Asked):
-                if not playing:
+                if not (playing or self.agent.model.human):
                     printer.finish(Stopped(0, "unrecorded", why=NOT_RECORDED))
                     if not (someone_there() and answer_to(PLAY).lower() in YES):
                         return run
-                reply = self._play(run.pending, whole=first)
-                playing, first = True, False
-                # A resumed run begins with the events that are already on the screen.
-                events = islice(
-                    self.agent.resume_events(run, reply=reply), len(run.events) - 1, None
-                )
-        run = self._run()
+                reply, playing = self._play(run.pending, whole=not playing), True
+                on_screen = len(run.events) - 1  # A resumed run begins with these events.
+                events = islice(self.agent.resume_events(run, reply=reply), on_screen, None)
+        run = self._last_run()
         cut = Stopped(0, "interrupted", why="You interrupted the run.")
         printer.show(cut if run.stop_reason == "interrupted" else run.events[-1])
         return run
 
-    def _run(self) -> Run:
-        run = self.agent.last_run
-        assert run is not None
-        return run
+    def _last_run(self) -> Run:
+        assert self.agent.last_run
+        return self.agent.last_run
 
     def _follow(self, events: Iterable[Streamed], printer: Printer) -> Run:
-        waiting = self.out.status("Waiting for the model")
         try:
-            for event in events:
-                waiting.stop()
-                if not isinstance(event, Stopped):
-                    printer.show(event)
-                if isinstance(event, Asked) and self.agent.model.live and self.out.is_terminal:
-                    waiting.start()
+            with ExitStack() as waiting:
+                for event in events:
+                    waiting.close()
+                    if not isinstance(event, Stopped):
+                        printer.show(event)
+                    if isinstance(event, Asked) and self.agent.model.live and self.out.is_terminal:
+                        waiting.enter_context(self.out.status("Waiting for the model"))
         except ModelError:
-            waiting.stop()
             printer.finish()
             raise
-        finally:
-            waiting.stop()
-        return self._run()
+        return self._last_run()
 
     def _play(self, asked: Asked, whole: bool) -> Reply:
         request = asked.request
-        self.out.print(
-            "\nThe model is sent:" if whole else "\nThe model is also sent:", style="bold"
-        )
-        shown = request if whole else Request(asked.added, may_call=request.may_call)
-        self.out.print(printable(transcript(shown)), soft_wrap=True)
+        self.out.print(f"\nThe model is {'sent' if whole else 'also sent'}:", style="bold")
+        say(transcript(request if whole else Request(asked.added, may_call=request.may_call)))
         return type_reply(request)

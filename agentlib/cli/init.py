@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agentlib.cli.terminal import console
-from agentlib.plumbing.text import printable
+from agentlib.cli.terminal import say
 
 
 def init(
@@ -27,4 +26,4 @@ def init(
     if student and (folder / "solutions").exists():
         lines.append("The folder already had solutions/ in it. Students should not be given that.")
     lines.append("To begin, go to that folder and run: jupyter lab 00_start_here.ipynb")
-    console().print(printable("\n".join(lines)), soft_wrap=True)
+    say("\n".join(lines))

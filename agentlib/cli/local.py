@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agentlib.cli.terminal import console
-from agentlib.plumbing.text import printable
+from agentlib.cli.terminal import say
 
 app = typer.Typer(help="The model that runs on this computer.", no_args_is_help=True)
 
@@ -23,7 +22,7 @@ def download(
         weights.check_hash()
     else:
         install.ask_and_download(agreed=yes)
-    _print(f"{weights.path()} is whole. To use it, set AGENTLIB_MODEL=local in .env.")
+    say(f"{weights.path()} is whole. To use it, set AGENTLIB_MODEL=local in .env.")
 
 
 @app.command()
@@ -31,11 +30,11 @@ def status() -> None:
     """Say whether the model is downloaded, and whether it is loaded."""
     from agentlib.models.local import install, server
 
-    _print(install.describe())
+    say(install.describe())
     for running in (found := server.servers()):
-        _print(f"Loaded: {running.weights}, at {running.url}, in process {running.pid}.")
+        say(f"Loaded: {running.weights}, at {running.url}, in process {running.pid}.")
     if not found:
-        _print("Nothing is loaded. A model loads at its first request.")
+        say("Nothing is loaded. A model loads at its first request.")
 
 
 @app.command()
@@ -47,11 +46,7 @@ def stop(
     """Unload the model now, even in the middle of a reply. The next request loads it again."""
     from agentlib.models.local import server
 
-    _print("\n".join(f"Unloaded {each.weights}." for each in server.stop()) or "Nothing is loaded.")
+    say("\n".join(f"Unloaded {each.weights}." for each in server.stop()) or "Nothing is loaded.")
     if forget:
         server.forget_prompts()
-        _print("The stored prompts are deleted.")
-
-
-def _print(text: str) -> None:
-    console().print(printable(text), soft_wrap=True)
+        say("The stored prompts are deleted.")

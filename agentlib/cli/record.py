@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from agentlib.cli.terminal import console
+from agentlib.cli.terminal import console, say
 from agentlib.errors import AgentError, UsageError
 from agentlib.plumbing.text import printable
 
@@ -45,7 +45,7 @@ def record(
         if out.is_terminal:
             status.update(out.render_str(printable(text)))
         elif text != last:
-            out.print(printable(text), soft_wrap=True)
+            say(text)
         last = text
 
     recorder = Recorder(model, None if shipped else name, max_tokens, progress)
@@ -57,14 +57,14 @@ def record(
         except AgentError as error:
             raise AgentError(f"{error}\n{resume}" if model else str(error)) from None
         except KeyboardInterrupt:
-            out.print(f"Interrupted. {resume}", soft_wrap=True)
+            say(f"Interrupted. {resume}")
             raise typer.Exit(130) from None
         counts = [f"{result.new} new", f"{result.reused} already recorded"] if model else []
         if shipped:
             counts += [f"{result.pruned} pruned", f"{result.changed} cells' outputs changed"]
         if result.missed:
             counts.append(f"{result.missed} NOT RECORDED, in cells that name another model")
-        out.print(printable(f"{lesson.stem}: {', '.join(counts)}."), soft_wrap=True)
+        say(f"{lesson.stem}: {', '.join(counts)}.")
     if not shipped:
-        out.print(printable(f"Saved in {recorder.folder}"), soft_wrap=True)
-        out.print(f"To use them, set AGENTLIB_MODEL=replay:{name} in .env.", soft_wrap=True)
+        say(f"Saved in {recorder.folder}")
+        say(f"To use them, set AGENTLIB_MODEL=replay:{name} in .env.")

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from agentlib.display.steps import Reader, Row, each_once
 from agentlib.events import Asked, Decided, Delegated, Replied, Stopped, Streamed, unwrapped
-from agentlib.messages import Source, Usage
+from agentlib.messages import Reply, Usage
 from agentlib.plumbing.text import printable
 
 LONGEST = 2000  # Characters shown of one thought, call or result. An answer is shown whole.
@@ -23,6 +23,11 @@ def console(stderr: bool = False) -> Console:
     if hasattr(stream, "reconfigure"):
         stream.reconfigure(errors="replace")
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(text: str, stderr: bool = False) -> None:
+    """Print any text safely. It is not wrapped, so that a path or a command can be copied."""
+    console(stderr).print(printable(text), soft_wrap=True)
 
 
 def row(out: Console, label: str, text: str, colour: str = "", limit: int | None = LONGEST) -> None:
@@ -49,17 +54,18 @@ class Printer:
         self.out = out
         self.reader, self.inner_reader = Reader(), Reader()
         self.step = 0
-        self.in_step, self.in_run = Usage(), Usage()
-        self.sources: list[Source] = []
+        self.in_step = Usage()
+        self.replies: list[Reply] = []
 
     def show(self, event: Streamed) -> None:
         inner = unwrapped(event)  # The event itself, or a sub-agent's inside it.
-        if isinstance(event, Asked):
-            self._begin(event.step)
+        if isinstance(event, Asked) and event.step != self.step:
+            self._end_step()
+            self.step = event.step
+            self.out.print(f"\nStep {self.step}", style="bold")
         if isinstance(inner, Replied):
             self.in_step += inner.reply.usage
-            self.in_run += inner.reply.usage
-            self.sources.append(inner.reply.source)
+            self.replies.append(inner.reply)
 
         if isinstance(inner, Decided):
             row(self.out, "Allowed" if inner.approved else "Denied", inner.call.name, "magenta")
@@ -81,21 +87,16 @@ class Printer:
             row(self.out, "Stopped", end.why, "red", limit=20 * LONGEST)
         if end and end.answer is not None:
             row(self.out, "Answer", end.answer, "magenta", limit=None)
-        if self.sources:
-            tokens = f" Tokens in all: {_tokens(self.in_run)}." if self.in_run.total else ""
-            sources = printable("; ".join(map(str, each_once(self.sources))))
+        if self.replies:
+            usage = sum((reply.usage for reply in self.replies), Usage())
+            tokens = f" Tokens in all: {_tokens(usage)}." if usage.total else ""
+            sources = printable("; ".join(map(str, each_once(r.source for r in self.replies))))
             self.out.print(f"\nReplies: {sources}.{tokens}", style="dim", soft_wrap=True)
 
     def _print(self, each: Row) -> None:
         if each.kind != "aside":  # Those explain a run to a learner, in a notebook.
             label = "Problem" if each.kind == "problem" else LABELS.get(each.label, each.label)
             row(self.out, label, each.text, COLOURS.get(each.kind, ""))
-
-    def _begin(self, step: int) -> None:
-        if step != self.step:
-            self._end_step()
-            self.out.print(f"\nStep {step}", style="bold")
-            self.step = step
 
     def _end_step(self) -> None:
         if self.in_step.total:

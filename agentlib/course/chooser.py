@@ -11,10 +11,11 @@ from agentlib.course.doctor import served_models
 from agentlib.course.model_choice import ModelChoice, saved_address, saved_id
 from agentlib.display.background import Job, Progress
 from agentlib.display.controls import button, classed, guarded, panel, row, show
-from agentlib.display.view import View, note, table
+from agentlib.display.view import Static, note, table
 from agentlib.errors import AgentError, UsageError
 from agentlib.models import local
 from agentlib.models.providers import DEFAULT_IDS, connect
+from agentlib.plumbing.env_file import save_settings
 from agentlib.plumbing.settings import setting
 
 # For each kind of model: what it is called, what it costs, and what it needs.
@@ -43,12 +44,13 @@ STYLE = """<style>
 PASTE = "Paste it here, or leave this empty to use the one in .env"
 
 
-class Chooser(View):
+class Chooser(Static):
     """The notebook's saved copy is a table of the choices, the same on every computer."""
 
     def __init__(self) -> None:
         rows = [dict(zip(("Who replies", "Cost", "Notes"), k, strict=True)) for k in KINDS.values()]
-        self.table = table(rows, "Run this cell to choose a model")
+        saved_copy = table(rows, "Run this cell to choose a model")
+        super().__init__(saved_copy.html(), saved_copy.text())
         self.key = ""
 
         options = [(f"{name} ({cost.lower()})", kind) for kind, (name, cost, _) in KINDS.items()]
@@ -72,12 +74,6 @@ class Chooser(View):
         self.kind.observe(lambda _: guarded(self._arrange, self.message)(), "value")
         self.key_box.observe(self._take_key, "value")
         guarded(self._show_current, self.message)()
-
-    def html(self) -> Markup:
-        return self.table.html()
-
-    def text(self) -> str:
-        return self.table.text()
 
     def widget(self) -> Any:
         return self.panel
@@ -163,7 +159,7 @@ class Chooser(View):
             raise AgentError(_in_the_forms_words(str(error))) from None
 
     def _save(self, choice: ModelChoice, reply: str) -> None:
-        path = choice.save()
+        path = save_settings(choice.settings())
         lines = [
             f"Your model is now {choice.name}. Run a lesson's cell again to use it.",
             f"It said: {reply:.200}" if reply else "",

@@ -52,14 +52,6 @@ class Chart(View):
         tag = '<img alt="{}" width="{}" style="max-width:100%" src="data:image/png;base64,{}">'
         return Markup(tag).format(self.text(), self.width, base64.b64encode(self.png).decode())
 
-    def widget(self) -> Any:
-        from ipywidgets import HTML
-
-        return HTML(self.html())
-
-    def _ipython_display_(self) -> None:
-        raise NotImplementedError  # Its widget is only for use inside another.
-
     def _repr_mimebundle_(self, **_: Any) -> Any:
         data = {"text/plain": self.text(), "image/png": base64.b64encode(self.png).decode()}
         return data, {"image/png": {"width": self.width, "alt": self.text()}}

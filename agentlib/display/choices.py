@@ -73,7 +73,7 @@ class Control:
         return booleans and sorted(self.labels) == ["off", "on"]
 
 
-def read_control(name: str, options: Any) -> Control:
+def _control(name: str, options: Any) -> Control:
     if isinstance(options, str) or not isinstance(options, Iterable):
         raise UsageError(f"Give {name} a list of choices, such as {name}=[{brief(repr(options))}].")
     if isinstance(options, Mapping):
@@ -94,35 +94,63 @@ def _label(value: Any) -> str:
     return brief(getattr(value, "__name__", value)) or "(empty)"
 
 
+def variations(fn: Callable[..., Any], model: Model, /, **choices: Any) -> View:
+    """Controls that show `fn(**choice)`, starting from the first option of each.
+
+    Each keyword is a list of options, or a dict of them by label. `[True, False]` is a switch.
+    On replay every combination is run, to learn which are recorded (or to record them all).
+    On any other model a combination is run only when it is chosen.
+    """
+    if not isinstance(model, Model):
+        raise UsageError("The second argument is the model: variations(fn, model, name=[...]).")
+    return Variations(fn, model, [_control(name, options) for name, options in choices.items()])
+
+
 class NeedsReply(BaseException):
     """Leaves the learner's function, whatever it catches, until they have written a reply."""
 
 
-class Choices:
+class Variations(View):
     """Runs a function once for each choice that is asked for, and keeps a view of its result."""
 
-    def __init__(self, fn: Callable[..., Any], model: Model, controls: list[Control]) -> None:
+    controls = "controls"
+
+    def __init__(self, fn: Callable[..., Any], model: Model, inputs: list[Control]) -> None:
         if isinstance(model, DefaultReplay):  # A live model may have been chosen since.
             model = model.chosen() or model
-        self.fn, self.model, self.controls = fn, model, controls
+        self.fn, self.model, self.inputs = fn, model, inputs
         self.views: dict[Choice, View] = {}
         self.missing: set[Choice] = set()
         self.replies: dict[Choice, list[Reply]] = {}  # Yours, when you are the model.
         self.waiting: dict[Choice, Asked] = {}  # The request that needs the next of those.
-        self.chosen = (0,) * len(controls)
+        self.chosen = (0,) * len(inputs)
         self.replayed = isinstance(model, Replay)
         self.result(self.chosen)
         if self.replayed:
-            sizes = [len(control.values) for control in controls]
+            sizes = [len(control.values) for control in inputs]
             if prod(sizes) > MOST:
                 raise UsageError(f"That is {prod(sizes):,} combinations. The most is {MOST}.")
             for choice in product(*map(range, sizes)):
                 self.result(choice)
 
+    def text(self) -> str:
+        return "\n".join(f"=== {self.describe(c)}\n{view.text()}" for c, view in self.views.items())
+
+    def html(self) -> Markup:
+        others = [(self.describe(c), view) for c, view in self.views.items() if c != self.chosen]
+        shown = self.views[self.chosen].html() if self.chosen in self.views else ""
+        choice = self.describe(self.chosen)
+        return shared().macro("basics.html", "variations", choice, shown, others)
+
+    def widget(self) -> Any:
+        from agentlib.display.switches import Switches
+
+        return Switches(self).widget
+
     def result(self, choice: Choice) -> View:
         """What `fn` prints and returns for a choice."""
         if choice not in self.views:
-            values = {c.name: c.values[i] for c, i in zip(self.controls, choice, strict=True)}
+            values = {c.name: c.values[i] for c, i in zip(self.inputs, choice, strict=True)}
             misses = Replay.misses  # The function may hide one, as by returning only run.answer.
             with redirect_stdout(io.StringIO()) as printed, self._you_reply(choice):
                 try:
@@ -149,7 +177,7 @@ class Choices:
         del self.views[choice], self.waiting[choice]
 
     def describe(self, choice: Choice) -> str:
-        pairs = zip(self.controls, choice, strict=True)
+        pairs = zip(self.inputs, choice, strict=True)
         text = " · ".join(f"{control.title}: {control.labels[i]}" for control, i in pairs)
         return f"{text} (not recorded)" if choice in self.missing else text
 

@@ -13,7 +13,7 @@ import ipywidgets as w
 from agentlib.display.background import Job
 from agentlib.display.controls import button, classed, guarded, menu, row, show, stop_button
 from agentlib.display.drawing import draw
-from agentlib.display.forms import FormBox, ObservationForm, ReplyForm
+from agentlib.display.forms import ReplyForm, text_box
 from agentlib.display.outputs import changed
 from agentlib.display.progress import Progress
 from agentlib.display.stepper import Stepper
@@ -44,27 +44,21 @@ class Debugger(Stepper):
     def __init__(self, versions: Versions, one_at_a_time: bool) -> None:
         self.versions, self.agent = versions, versions.agent
         self.stride = 1 if one_at_a_time else None  # How many steps a button runs.
-        self.edit_reply = button("Edit the reply", lambda: self._try(self._edit_reply))
-        self.edit_result = button("Edit the observation", lambda: self._try(self._edit_observation))
+        self.step = button("Run the next step", self._pressing(self._go_on, 1), primary=True)
+        self.finish = button("Run to the end", self._pressing(self._go_on, None))
+        self.edit_reply = button("Edit the reply", self._pressing(self._edit_reply))
+        self.edit_result = button("Edit the observation", self._pressing(self._edit_observation))
         self.editing = classed(w.Label(), "al-status")
         super().__init__(versions.current.run)
 
-        self.step = button("Run the next step", lambda: self._try(self._go_on, 1), primary=True)
-        self.finish = button("Run to the end", lambda: self._try(self._go_on, None))
         self.notice, self.showing, self.offers = classed(row(), "al-notice"), row(), row()
         self.stop, self.comparison = stop_button(), w.HTML()
-        self.buttons = row(
-            self.offers, self.step, self.finish, self.editing, self.edit_reply, self.edit_result
-        )
-        self.form = FormBox(self.buttons, cancelled=self._focus)
+        edits = [self.editing, self.edit_reply, self.edit_result]
+        self.buttons = row(self.offers, self.step, self.finish, *edits)
+        self.form = classed(w.VBox(), "al-form")  # While it is open, it takes the buttons' place.
         self.download = Job(self.message, ended=self._settle)
-        self.tray.children = [
-            self.showing,
-            self.buttons,
-            self.form.widget,
-            self.download.status,
-            self.message,
-        ]
+        tray = [self.showing, self.buttons, self.form, self.download.status, self.message]
+        self.tray.children = tray
         self.frame.children = [self.stop, self.notice, *self.frame.children]
         self.widget.children = [*self.widget.children, self.comparison]
         guarded(self._restore, self.message)()
@@ -85,7 +79,7 @@ class Debugger(Stepper):
         original, *earlier = self.versions.all
         if self.versions.current is not original:
             self.load(self.versions.current.run)
-            again = button("Start again", lambda: self._try(self._switch, 0))
+            again = button("Start again", self._pressing(self._switch, 0))
             self.notice.children = [w.Label(RESTORED), again]
         elif earlier:
             self.notice.children = [w.Label(IN_THE_MENU)]
@@ -94,21 +88,21 @@ class Debugger(Stepper):
         """Offer whatever can be done with the run now that it has stopped."""
         run, versions = self.run, self.versions
         self._show_running(False)
-        self.form.close()
         self.offers.children, must_choose = self._offers()
         for widget in self.step, self.finish:
             show(widget, not (run.ended or must_choose))
         if isinstance(run.pending, Asked) and run.stop_reason == "paused":
             self._be_model(run.pending)
+        else:
+            self._close_form()
         names = [each.name for each in versions.all]
         at = names.index(versions.current.name)
-        self.showing.children = menu("Showing", names, at, lambda i: self._try(self._switch, i))
+        self.showing.children = menu("Showing", names, at, self._pressing(self._switch))
         comparison = versions.comparison()
         self.comparison.value = comparison.html() if comparison else ""
         if self.pressed:
             self.notice.children = []
             changed(self.widget)
-            self._focus()
             versions.save()
 
     def _offers(self) -> tuple[list[Any], bool]:
@@ -138,25 +132,40 @@ class Debugger(Stepper):
         show(self.stop, running)
         show(self.tray, not running)
 
-    def _focus(self) -> None:
-        """Keep the keyboard here when its button has gone. Before a press, it is the notebook's."""
-        can_step = self.step.layout.display != "none"
-        target = self.form.first or (self.step if can_step else self.next)
-        if self.pressed and hasattr(target, "focus"):  # Not in ipywidgets 7, which Colab has.
-            target.focus()
+    def _open_form(self, widgets: list[Any], buttons: list[Any], first: Any) -> None:
+        self.form.children = [*widgets, row(*buttons, button("Cancel", self._close_form))]
+        show(self.form, True)
+        show(self.buttons, False)
+        self._focus(first)
 
-    def _try(self, action: Callable[..., object], *args: Any) -> None:
-        self.pressed = True
-        guarded(action, self.message)(*args)
+    def _close_form(self) -> None:
+        self.form.children = []
+        show(self.form, False)
+        show(self.buttons, True)
+        self._focus(self.next if self.step.layout.display == "none" else self.step)
+
+    def _confirm(self, question: str, verb: str, action: Callable[[], object]) -> None:
+        yes = self._button(verb, action, primary=True)
+        self._open_form([w.HTML(note(question).html())], [yes], yes)
+
+    def _focus(self, widget: Any) -> None:
+        """Keep the keyboard here when its button has gone. Before a press, it is the notebook's."""
+        if self.pressed and hasattr(widget, "focus"):  # Not in ipywidgets 7, which Colab has.
+            widget.focus()
+
+    def _pressing(self, action: Callable[..., object], *args: Any) -> Callable[..., None]:
+        """The callback for a control. It notes the press, and shows any error."""
+
+        def press(*chosen: Any) -> None:
+            self.pressed = True
+            guarded(action, self.message)(*args, *chosen)
+
+        return press
 
     def _button(self, text: str, action: Callable[[], object], primary: bool = False) -> Any:
         """A button for the run as it is now. A second click must not decide the next call."""
-        run = self.run
-        return button(text, lambda: self._try(action) if self.run is run else None, primary)
-
-    def _confirm(self, question: str, verb: str, action: Callable[[], object]) -> None:
-        self.form.open([w.HTML(note(question).html())], [self._button(verb, action, primary=True)])
-        self._focus()
+        run, press = self.run, self._pressing(action)
+        return button(text, lambda: press() if self.run is run else None, primary)
 
     # Going on.
 
@@ -207,14 +216,13 @@ class Debugger(Stepper):
         form = ReplyForm(asked, _waiting_agent(self.agent, self.run).style)
 
         def send() -> None:
-            change = form.change()
+            reply = form.read()
             if self.run.stop_reason == "unrecorded":  # The part is yours until you hand it over.
                 self.versions.current.replier = "you"
-            self._resume(**change)
+            self._resume(reply=reply)
 
         buttons = [self._button("Send the reply", send, primary=True), *self._local_button()]
-        self.form.open([w.HTML(draw("to_answer", asked)), *form.widgets], buttons, form.text)
-        self._focus()
+        self._open_form([w.HTML(draw("to_answer", asked)), *form.widgets], buttons, form.text)
 
     def _ask_local(self, agreed: bool = False) -> None:
         """Hand the run to the local model, after a yes to anything that you may not expect."""
@@ -236,7 +244,7 @@ class Debugger(Stepper):
         def done(_: object) -> None:
             self.message.value = note("The local model is ready. You can ask it now.").html()
 
-        show(self.form.widget, False)
+        show(self.form, False)
         self.download.start(lambda _: local.download(self.download.downloaded), done)
 
     # Editing.
@@ -247,9 +255,10 @@ class Debugger(Stepper):
         index %= len(replies)
         asked, reply = replies[index]
         names = [f"{n}. {reply}" for n, (_, reply) in enumerate(replies, 1)]
-        which = menu("Reply", names, index, lambda i: self._try(self._edit_reply, i))
+        which = menu("Reply", names, index, self._pressing(self._edit_reply))
         form = ReplyForm(asked, self.agent.style, reply)
-        self._open_edit("reply", which, form, step=step.number, exchange=index)
+        widgets = [*which, *form.widgets]
+        self._edit("reply", widgets, form.text, lambda: {"exchange": index, "reply": form.read()})
 
     def _edit_observation(self, index: int | None = None) -> None:
         step = self.run.steps[self.at - 1]
@@ -260,18 +269,23 @@ class Debugger(Stepper):
             f"{n}. {'the output of the program' if code_of(result.call) else result.call}"
             for n, result in enumerate(results, 1)
         ]
-        which = menu("Call", names, index, lambda i: self._try(self._edit_observation, i))
-        form = ObservationForm(results[index])
-        self._open_edit("observation", which, form, step=step.number, call=index)
+        which = menu("Call", names, index, self._pressing(self._edit_observation))
+        label = "What the program is given" if results[index].in_code else "What the model is told"
+        box = text_box(label, results[index].text, rows=3)
+        self._edit(
+            "observation", [*which, box], box, lambda: {"call": index, "observation": box.value}
+        )
 
-    def _open_edit(self, what: str, which: list[Any], form: Any, **where: Any) -> None:
-        name = f"the {what} in step {where['step']}"
+    def _edit(
+        self, what: str, widgets: list[Any], first: Any, change: Callable[[], dict[str, Any]]
+    ) -> None:
+        """Open a form for the step in view. `change` gives the arguments for `agent.resume`."""
+        step, name = self.at, f"the {what} in step {self.at}"
         title = classed(w.Label(f"Change {name}. The original run is kept."), "al-form-title")
         send = self._button(
-            "Run on from here", lambda: self._resume(name, **where, **form.change()), primary=True
+            "Run on from here", lambda: self._resume(name, step=step, **change()), primary=True
         )
-        self.form.open([title, *which, *form.widgets], [send], form.text)
-        self._focus()
+        self._open_form([title, *widgets], [send], first)
 
 
 def _waiting_agent(agent: Any, run: Run) -> Any:

@@ -1,16 +1,15 @@
-"""The forms in which you write a model's reply, or change an observation."""
+"""The form in which you write a model's reply."""
 
 import json
 import re
-from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as w
 
-from agentlib.display.controls import button, classed, row, show
+from agentlib.display.controls import classed, row, show
 from agentlib.display.html import brief
 from agentlib.errors import ParseError, UsageError
-from agentlib.events import Asked, Observed
+from agentlib.events import Asked
 from agentlib.messages import Call, Reply
 from agentlib.parsers import read_call
 from agentlib.parsers.lenient.values import closing
@@ -104,7 +103,7 @@ class ReplyForm:
             else:
                 self.text.value = f"THOUGHT: I need {name}.\nACTION: {Call(name, blanks)}"
 
-    def change(self) -> dict[str, Any]:
+    def read(self) -> Reply:
         text, calls = self.text.value, self.reply.calls
         if self.calls.value != write_calls(calls):  # A model's own may be past reading.
             calls = read_calls(self.calls.value, self.schemas)
@@ -112,44 +111,10 @@ class ReplyForm:
             text, calls = "", read_calls(text, self.schemas)  # It was typed in the first box.
         if not calls and not text.strip():
             raise UsageError("Write a reply first.")
-        return {"reply": Reply(text, calls, "tool_calls" if calls else "end")}
+        return Reply(text, calls, "tool_calls" if calls else "end")
 
     def _is_call(self, text: str) -> bool:
         return text.rstrip().endswith(")") and text.partition("(")[0].strip() in self.schemas
-
-
-class ObservationForm:
-    def __init__(self, result: Observed) -> None:
-        label = "What the program is given" if result.in_code else "What the model is told"
-        self.text = text_box(label, result.text, rows=3)
-        self.widgets = [self.text]
-
-    def change(self) -> dict[str, Any]:
-        return {"observation": self.text.value}
-
-
-class FormBox:
-    """Where a stepper shows one form at a time, in place of its row of `buttons`."""
-
-    def __init__(self, buttons: Any, cancelled: Callable[[], object]) -> None:
-        self.buttons, self.cancelled = buttons, cancelled
-        self.widget = classed(w.VBox(), "al-form")
-        self.first: Any = None  # The control that should get the keyboard.
-
-    def open(self, widgets: list[Any], actions: list[Any], first: Any = None) -> None:
-        self.widget.children = [*widgets, row(*actions, button("Cancel", self._cancel))]
-        self.first = first or actions[0]
-        show(self.widget, True)
-        show(self.buttons, False)
-
-    def close(self) -> None:
-        self.widget.children, self.first = [], None
-        show(self.widget, False)
-        show(self.buttons, True)
-
-    def _cancel(self) -> None:
-        self.close()
-        self.cancelled()
 
 
 def blank(schema: Any, root: Schema, depth: int = 0) -> Any:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from agentlib.agent import Agent
 from agentlib.display import kernel
-from agentlib.display.outputs import show_unsaved
+from agentlib.display.outputs import display, show_unsaved
 from agentlib.display.runs import RunView
 from agentlib.display.view import Static, View
 from agentlib.events import Draft, Streamed
@@ -50,7 +50,7 @@ def watching(agent: Agent) -> Iterator[Watcher | None]:
             yield add
     except (KeyboardInterrupt, asyncio.CancelledError) as interrupt:
         if in_cell and (run := agent.last_run):
-            _display(RunView(run))
+            display(RunView(run))
             _shorten_traceback(interrupt)
         raise
     finally:
@@ -71,7 +71,7 @@ def filling_in(card: Any) -> Iterator[None]:
 @contextmanager
 def _filling() -> Iterator[Watcher]:
     """Show a card that fills in with each event that it is given, and empty it at the end."""
-    from agentlib.display.progress import Card
+    from agentlib.display.progress import Card, Progress
 
     cell = _now()
     if cell.card is None:
@@ -79,7 +79,7 @@ def _filling() -> Iterator[Watcher]:
         show_unsaved(cell.card.widget)
     card = cell.card
     try:
-        yield card.start().add
+        yield Progress(card.draw).add
     finally:
         card.clear()
 
@@ -125,7 +125,7 @@ async def watch(agent: Agent, question: str) -> Run:
         raise
     finally:
         if (run := agent.last_run) and not (before and before.id == run.id):
-            _display(RunView(run))
+            display(RunView(run))
     assert run is not None
     _now().watched = run.id
     return run
@@ -144,12 +144,6 @@ def run_view(run: Run) -> View:
 def _shorten_traceback(interrupt: BaseException) -> None:
     """The steps show where the run was, so IPython need not print pages of our code."""
     vars(interrupt)["_render_traceback_"] = lambda: ["Interrupted. The steps so far are above."]
-
-
-def _display(view: View) -> None:
-    from IPython.display import display
-
-    display(view)  # type: ignore[no-untyped-call]
 
 
 def _now() -> Cell:

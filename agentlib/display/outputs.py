@@ -25,7 +25,7 @@ def link(widget: Any) -> dict[str, Any]:
 
 
 def show_unsaved(widget: Any) -> None:
-    _display(link(widget), metadata={UNSAVED: True})
+    display(link(widget), raw=True, metadata={UNSAVED: True})
 
 
 def is_unsaved(output: Mapping[str, Any]) -> bool:
@@ -39,13 +39,13 @@ def show_with_copy(widget: Any, copy: Callable[[], dict[str, Any]]) -> None:
     saved = copy()
     holder = w.HTML(SWAP + saved["text/html"], layout={"display": "none"}).add_class("al-copy")
     show_unsaved(w.VBox([widget]).add_class("al-live"))
-    _display(saved | link(holder), display_id=holder.model_id)
+    display(saved | link(holder), raw=True, display_id=holder.model_id)
 
     def rewrite() -> None:
         nonlocal saved
         if (now := copy()) != saved:
             saved, holder.value = now, SWAP + now["text/html"]
-            _display(saved | link(holder), display_id=holder.model_id, update=True)
+            display(saved | link(holder), raw=True, display_id=holder.model_id, update=True)
 
     _shown.append((widget, rewrite))
 
@@ -61,7 +61,7 @@ def _holds(box: Any, widget: Any) -> bool:
     return box is widget or any(_holds(child, widget) for child in getattr(box, "children", ()))
 
 
-def _display(bundle: dict[str, Any], **options: Any) -> None:
-    from IPython.display import display
+def display(value: object, **options: Any) -> None:
+    import IPython.display
 
-    display(bundle, raw=True, **options)  # type: ignore[no-untyped-call]
+    IPython.display.display(value, **options)  # type: ignore[no-untyped-call]

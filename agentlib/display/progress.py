@@ -52,13 +52,10 @@ class Card:
         self.widget = classed(panel(stop_button(), self.steps), "al-running")
         self.clear()
 
-    def start(self) -> Progress:
-        return Progress(self._draw)
-
     def clear(self) -> None:
         self.steps.value = ""
         show(self.widget, False)
 
-    def _draw(self, run: Run, draft: str) -> None:
+    def draw(self, run: Run, draft: str) -> None:
         self.steps.value = draw("filling", run, draft)
         show(self.widget, True)

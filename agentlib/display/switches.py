@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as w
 
 from agentlib.display import kernel, saved_work
-from agentlib.display.choices import Choice, Choices, Control
+from agentlib.display.choices import Choice, Control, Variations
 from agentlib.display.controls import as_widget, button, classed, guarded, panel, row
 from agentlib.display.forms import ReplyForm
 from agentlib.display.live import filling_in
@@ -14,9 +14,9 @@ from agentlib.display.progress import Card
 
 
 class Switches:
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Variations) -> None:
         self.choices, self.cell = choices, kernel.cell_id()
-        self.inputs = [self._input(control) for control in choices.controls]
+        self.inputs = [self._input(control) for control in choices.inputs]
         self.status, self.message, self.stage = classed(w.Label(), "al-status"), w.HTML(), w.VBox()
         self.made: dict[Choice, Any] = {}
         self.relabelling = False
@@ -40,9 +40,9 @@ class Switches:
         choices = self.choices
         choice = choices.chosen = tuple(
             control.values.index(each.value) if control.switch else each.value
-            for control, each in zip(choices.controls, self.inputs, strict=True)
+            for control, each in zip(choices.inputs, self.inputs, strict=True)
         )
-        place = saved_work.place.set([self.cell, [c.labels for c in choices.controls], choice])
+        place = saved_work.place.set([self.cell, [c.labels for c in choices.inputs], choice])
         try:
             if choice not in self.made:
                 card = Card()
@@ -66,7 +66,7 @@ class Switches:
 
         def send() -> None:
             if self.choices.waiting.get(choice) is asked:  # Not a second click.
-                self.choices.reply(choice, form.change()["reply"])
+                self.choices.reply(choice, form.read())
                 del self.made[choice]
                 self._changed(None)
 
@@ -83,7 +83,7 @@ class Switches:
     def _mark(self, choice: Choice) -> None:
         """Say of each option whether it is recorded, with the other controls as they are."""
         self.relabelling = True
-        for at, (control, each) in enumerate(zip(self.choices.controls, self.inputs, strict=True)):
+        for at, (control, each) in enumerate(zip(self.choices.inputs, self.inputs, strict=True)):
             options = range(len(control.labels))
             gaps = [(*choice[:at], i, *choice[at + 1 :]) in self.choices.missing for i in options]
             if control.switch:

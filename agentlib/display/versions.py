@@ -33,11 +33,10 @@ class Versions:
     """The cell's own run comes first. `current` is the one in view."""
 
     def __init__(self, run: Run) -> None:
-        self.agent, self.start = run.agent, digest(transcript(run))
+        self.id, self.agent, self.start = run.id, run.agent, digest(transcript(run))
         self.current = Version(ORIGINAL, run, self.start)
         self.all = [self.current]
         self.work = SavedWork("run", *_setup(run))
-        self.id = run.id
         _by_run[self.id] = self
 
     def add(self, change: str) -> None:

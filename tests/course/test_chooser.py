@@ -90,6 +90,14 @@ def test_a_key_is_tried_and_saved_and_the_other_lines_stay(server, tmp_path, enc
     assert "Your model is now gemini" in choose("gemini").message.value  # With the saved key.
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
+def test_an_address_is_kept_as_private_as_a_key(server, tmp_path):
+    (env := tmp_path / ".env").touch()
+    env.chmod(0o644)
+    choose("compatible", model_id="smol", address=server.url)
+    assert server.url in env.read_text() and env.stat().st_mode & 0o077 == 0
+
+
 def test_a_wrong_key_is_neither_saved_nor_shown(tmp_path):
     form = choose("gemini", key_box=f"{KEY}-wrong")
     assert "rejected the key" in form.message.value and not (tmp_path / ".env").exists()

@@ -401,15 +401,17 @@ def test_the_stepper_approves_edits_and_outlines_a_program(make, ran):
     assert stepper.run.answer == "Done." and ran == ["tea", 2.5]
     stepper.go(1)
     stepper.edit_result.click()
-    assert stepper.form.first.value == "paid 2.5" and "model" in stepper.form.first.description
-    stepper.form.widget.children[1].children[0].index = 0
-    stepper.form.first.value = "3"
-    stepper.form.widget.children[-1].children[0].click()
+    _, which, box, _ = stepper.form.children
+    assert box.value == "paid 2.5" and "model" in box.description
+    which.children[0].index = 0
+    *_, box, buttons = stepper.form.children
+    box.value = "3"
+    buttons.children[0].click()
     assert stepper.run.pending.args == {"pounds": 3}
 
     form = ReplyForm(stepper.run.steps[0].exchanges[0].asked, agent.style)
     form.outline.value = "price"
-    assert form.change()["reply"].text == block("print(price(item=''))")
+    assert form.read().text == block("print(price(item=''))")
 
 
 def test_fetching_again_what_a_summary_dropped_is_not_a_repeat(make):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
-from agentlib.course.evaluation.results import Result
 from agentlib.course.evaluation.runner import Runner
 from agentlib.display import changed, note, view_of
 from agentlib.display.background import Job
@@ -12,6 +11,7 @@ from agentlib.display.controls import as_widget, button, guarded, panel, row, sh
 from agentlib.display.html import brief
 
 SIGNS = {True: "✓", False: "✗", None: "?"}
+VERDICTS = {True: ("answer", "Passed"), False: ("problem", "Failed"), None: ("plain", "Not marked")}
 STOPPED = "Stopped. Nothing more is being sent. Run goes on from the first unfinished task."
 
 
@@ -74,11 +74,6 @@ class Browser:
         if self.runs.value is None:
             self.verdict.value, self.opened.children = "", []
             return
-        result: Result = self.runner.results[self.runs.value]
-        kind, label = {
-            True: ("answer", "Passed"),
-            False: ("problem", "Failed"),
-            None: ("plain", "Not marked"),
-        }[result.passed]
-        self.verdict.value = note(result.why, kind, label).html()
+        result = self.runner.results[self.runs.value]
+        self.verdict.value = note(result.why, *VERDICTS[result.passed]).html()
         self.opened.children = [as_widget(view_of(result.run))]

@@ -5,10 +5,9 @@ import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 
-from dotenv import find_dotenv, set_key
-
-from agentlib.errors import FileError, UsageError
-from agentlib.plumbing.settings import in_environment, setting
+from agentlib.errors import UsageError
+from agentlib.plumbing.env_file import save_settings
+from agentlib.plumbing.settings import setting
 
 SETTING = "AGENTLIB_SEC_IDENTITY"
 DECLINED = "none"
@@ -47,12 +46,12 @@ def save(name: str, email: str) -> Path:
     value = _for_header(f"{name} {email}")
     if not value or not email.isascii():
         raise UsageError("The SEC needs your name in Latin letters, and then your email address.")
-    return _write(value)
+    return save_settings({SETTING: value})
 
 
 def decline() -> Path:
     """Note in `.env` that the user does not want to be asked again."""
-    return _write(DECLINED)
+    return save_settings({SETTING: DECLINED})
 
 
 def _for_header(text: str) -> str:
@@ -62,16 +61,3 @@ def _for_header(text: str) -> str:
     if "your name" in line.lower() or "you@example.com" in line.lower():
         return ""  # Our own example, copied as it is, names nobody.
     return line if len(line) <= 200 and _NAME_AND_EMAIL.fullmatch(line) else ""
-
-
-def _write(value: str) -> Path:
-    if in_environment(SETTING):
-        raise UsageError(f"{SETTING} is set in the environment, which outranks .env.")
-    beside = find_dotenv(usecwd=True) or find_dotenv(".env.example", usecwd=True)
-    path = ((Path(beside).parent if beside else Path.cwd()) / ".env").resolve()
-    try:
-        path.touch(0o600)
-        set_key(path, SETTING, value)
-    except OSError as error:
-        raise FileError(f"Cannot write {path}: {error.strerror}.") from None
-    return path
