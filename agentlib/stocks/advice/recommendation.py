@@ -19,8 +19,9 @@ LONGEST_WEIGHING = 300
 INSTRUCTIONS = """\
 You are a careful adviser to one investor. From each list, choose the ids that matter most to them.
 The verdict is buy if the case for is clearly stronger, sell if the case against is clearly stronger,
-and hold if both are strong. The weighing explains it in under twenty words, with no numbers. It names
-one listed point from each case, and nothing else. Reply with compact JSON on one line."""
+and hold if both are strong. The weighing is one short, whole sentence in everyday words, with no
+numbers and no ids: "The company ..., but ...". It tells the best point of each case, and no other.
+Reply with compact JSON on one line."""
 
 
 class Recommender:
@@ -50,6 +51,8 @@ class Recommender:
             if points:
                 lines.append(f"{name}:")
                 lines += [f"[{p.finding.id}] {' '.join(p.finding.text.split())}" for p in points]
+            elif name != "risks":
+                lines.append(f"There is no {name}, so the weighing tells only the other case.")
         lines.append("Reply as {" + ", ".join(f'"{name}": ...' for name in form.model_fields) + "}")
         self.task = "\n".join(lines)
         self.agent = Agent(model, [], style, INSTRUCTIONS, 3, output=form, clock=company.as_of)

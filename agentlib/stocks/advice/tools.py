@@ -103,8 +103,9 @@ class Research:
     def annual_report(self, keywords: str) -> str:
         """Search the company's own text on its business: what it does, what could go wrong, and
         why its results changed."""
+        words = [word for word in keywords[:500].split() if word != self.company.ticker]
         try:
-            found = passages.search(self.company, f"{self.question} {keywords[:500]}")
+            found = passages.search(self.company, " ".join([self.question, *words]))
         except Absent as reason:
             lines = [self._add(each) for each in passages.description(self.company)]
             needed = f"It would need the text of the annual report. {reason}"
