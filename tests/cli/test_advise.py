@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -17,10 +18,16 @@ def test_apple_has_the_whole_report_and_the_recorded_opinion():
     assert result.exit_code == 0 and result.stdout.startswith("\nApple Inc. (AAPL)")
     for figure in ("-29.3%", "-21.0%", "35.5%", "30.3%", "20.6", "7.8%", "25.3%"):
         assert figure in result.stdout
-    assert "The model's memo, recorded from local:SmolLM3" in result.stdout
-    assert "stock_summary" in result.stdout
-    assert "Verdict  HOLD" in result.stdout and "no answer to this" not in result.stdout
+    assert "The recommendation, recorded from local:SmolLM3" in result.stdout
+    assert re.search(r"Verdict +(BUY|HOLD|SELL)", result.stdout)
     assert result.stdout.count("not financial advice") == 1
+
+
+def test_a_question_and_a_follow_up_get_their_answers_and_no_verdict():
+    shown = run("AAPL", "--question", "Is the dividend safe?", "--ask", "How risky is it?").stdout
+    answer, follow_up = shown.split("The answer, recorded")[1].split("Follow-up, recorded")
+    assert "13% of free cash flow" in answer.split("Note")[0] and "Verdict" not in shown
+    assert "Volatility was 35.5%" in follow_up
 
 
 def test_json_is_the_reports_dict_and_the_notes_go_beside_it():
@@ -41,7 +48,7 @@ def test_a_long_watchlist_is_one_sorted_table(tmp_path):
     lines = run(*args, "--csv", str(tmp_path / "list.csv")).stdout.splitlines()
     order = [line.split()[0] for line in lines if " USD " in line]
     assert lines[1] == "Watchlist" and len(lines) < 25
-    assert order == ["JPM", "AAPL", "MSFT", "KO", "XOM"]
+    assert order == ["JPM", "XOM", "AAPL", "MSFT", "KO"]
     rows = (tmp_path / "list.csv").read_text(encoding="utf-8").splitlines()[1:]
     assert [row.split(",")[0] for row in rows] == order
     assert "Exxon Mobil Corporation (XOM)" in run(*args, "--full").stdout

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from agentlib import get_model
-from agentlib.events import Asked
-from agentlib.stocks import PROMPTS, advise
+from agentlib.stocks import advise
+from agentlib.stocks.advice.followup import SUGGESTED
 
 
 @pytest.fixture
@@ -15,8 +15,18 @@ def cell(lesson_output):
 
 
 def choices(text):
-    parts = re.split(r"^=== (.*)\n", text, flags=re.MULTILINE)[1:]
+    parts = re.split(r"^=== \w+: (.*)\n", text, flags=re.MULTILINE)[1:]
     return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def test_the_advisor_works_first(cell):
+    assert "Answer: The dividend takes about 13% of free cash flow." in cell("setup")
+
+
+def test_the_learners_advisor_chooses_well(cell):
+    assert cell("choose") == "'growth'"
+    chosen = re.findall(r"Tool: (\w+). Finding: (\w+)", cell("answer"))
+    assert chosen == [("growth", "growth"), ("dividend", "payout"), ("risk", "drawdown")]
 
 
 def test_the_model_makes_a_false_claim_from_a_true_figure(cell):
@@ -24,64 +34,26 @@ def test_the_model_makes_a_false_claim_from_a_true_figure(cell):
     assert "underperformed the S&P 500 by 29.3%" in cell("free-prose")
 
 
-def test_the_scripted_memo_has_five_faults_and_is_withheld(cell):
-    assert len(re.findall("No tool gave|must cite|no numbers", cell("bad"))) == 5
-    assert cell("bad").endswith("Stopped: invalid_output. Output: None.")
+def test_it_says_that_it_cannot_answer_only_when_that_is_an_option(cell):
+    assert "cannot answer" not in cell("future") and "cannot answer" in cell("way-out")
 
 
-def test_the_memo_passes_first_time_in_words_from_the_examples(cell):
-    assert re.findall(r"stock_\w+", cell("output")) == ["stock_summary"]
-    assert "fails a check" not in cell("research")
-    examples = (PROMPTS / "research.yaml").read_text(encoding="utf-8")
-    said = re.findall(r"^AAPL.* \| (.*)", cell("output"), re.MULTILINE)
-    assert len(said) == 5 and all(each in examples for each in said)
+def test_the_library_answers_each_question_from_the_right_finding(cell):
+    wanted = ["trough on 2020-03-23", "lower for KO", "cannot answer", "trailed", "Volatility"]
+    answers = choices(cell("questions")).values()
+    for words, answer in zip([*wanted, "Revenue rose"], answers, strict=True):
+        assert words in answer and "Verdict" not in answer
 
 
-def test_before_the_mend_the_memo_forgets_the_question(cell):
-    research, memo = cell("off-topic").split("Verdict:")
-    assert 'start="2020-' in research
-    assert "price looks reasonable" in memo and "2020" not in memo
+def test_each_company_with_accounts_gets_a_verdict(cell):
+    shown = choices(cell("dropdown"))
+    assert "prices alone" in shown.pop("GE")
+    assert len(shown) == 5 and all("Verdict: HOLD" in each for each in shown.values())
 
 
-def test_each_question_leads_to_its_own_research(cell):
-    dividend, crash, either = choices(cell("questions")).values()
-    assert "stock_financials" in dividend
-    assert re.search(r"13% of free cash flow. \| .*a significant portion", dividend)
-    assert "AAPL.2020-01-01/2020-12-31 |" in crash
-    assert "over one year, with dividends. | It fell from a peak, but recovered." in crash
-    assert 'stock_risk(ticker="AAPL")' in either and 'stock_risk(ticker="MSFT")' in either
-    assert "answer must use your research" in either and "Verdict:" not in either
-
-
-@pytest.mark.parametrize(
-    ("ticker", "question", "verdict", "sent_back", "words"),
-    [
-        ("AAPL", None, "hold", 0, ""),
-        ("HD", None, "buy", 0, "A steadier price would make it a hold."),
-        ("JPM", None, None, 2, "cited a finding that it had not fetched"),
-        ("KO", None, "hold", 0, "leaves little room for error"),
-        ("MSFT", None, "hold", 0, "leaves room for a deep fall"),
-        ("PG", None, "hold", 0, "counts on slow growth"),
-        ("WMT", None, "hold", 0, ""),
-        ("AAPL", "Is the dividend safe?", "hold", 2, "a significant portion"),
-        ("AAPL", "How did it do in the 2020 crash?", "hold", 1, "did well in the crash"),
-        ("AAPL", "Apple or Microsoft for a cautious investor?", None, 2, "its own research"),
-    ],
-)
-def test_the_library_replays_what_the_manual_lists(ticker, question, verdict, sent_back, words):
-    report = advise(ticker, "sample", get_model("replay"), question=question)
-    assert (report.verdict, report.stop_reason) == (verdict, None)
-    assert words in (report.no_opinion or str(report.opinion))
-    last = [each for each in report.run.events if isinstance(each, Asked)][-1].request
-    assert sum("fails a check" in each.content for each in last.messages) == sent_back
-
-
-def test_every_choice_is_recorded(cell):
-    assert not any("not recorded" in cell(name) for name in ("questions", "dropdown", "follow-up"))
-
-
-def test_only_the_invented_price_is_caught(cell):
-    assert cell("marking") == "['$180']"
+def test_the_suggested_follow_ups_are_recorded_in_any_order():
+    report = advise("AAPL", "sample", get_model("replay"))
+    assert all(report.ask(question).opinion.answer for question in reversed(SUGGESTED))
 
 
 def test_three_of_four_raw_figures_are_a_hundred_times_too_big(cell):

@@ -81,6 +81,7 @@ class Researcher:
 
     def opinion(self, run: Run) -> Opinion:
         """The model's first choice decides whether there is an answer."""
+        assert isinstance(run.output, Choice)
         found, nothing = self.research.found, Gap(NOTHING_FITS)
         chosen = [found.get(id, nothing) for id in dict.fromkeys(run.output.answer)]
         points: list[Point] = []

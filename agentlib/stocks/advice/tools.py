@@ -72,9 +72,16 @@ class Research:
         self.missing_companies: list[Gap] = []
 
     def tools(self) -> list[Tool]:
-        first = [self.future, self.news, self.annual_report, self.crash, self.between_dates]
-        last = [self.pros_and_cons, self.something_else]
-        return [*map(tool, first), *map(self._subject_tool, SUBJECTS), *map(tool, last)]
+        return [
+            tool(self.future),
+            tool(self.news),
+            tool(self.annual_report),
+            tool(self.crash),
+            tool(self.between_dates),
+            *(self._subject_tool(subject) for subject in SUBJECTS),
+            tool(self.pros_and_cons),
+            tool(self.something_else),
+        ]
 
     def for_every_company(self, point: Point) -> list[Point]:
         """A point on one company, and the same point on each other one that was looked up."""

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -8,13 +9,12 @@ from agentlib import get_model
 from agentlib.display.stocks import opinion_view
 from agentlib.stocks import advise, open_market
 from agentlib.stocks.advice.advisor import consult
+from agentlib.stocks.advice.facts import metric_of
 from agentlib.stocks.markets.records import AnnualReport, Filing
 
 FLOOD = "A flood at our only mine could stop the supply of iron to both of our factories."
 DETAIL = "The mine lies below a river. It has flooded twice, and each time we lost a month of work."
 SOUND = {
-    "case_for": ["growth"],
-    "case_against": ["volatility"],
     "weighing": "Its growth matters more than its swings against the S&P 500.",
     "verdict": "buy",
 }
@@ -23,7 +23,9 @@ SOUND = {
 def recommend(*changes, ticker="AAPL", **options):
     report = advise(ticker, "sample", peers=[], **options)
     first = {side: report.evidence.strongest(side)[-1:] for side in ("for", "against")}
-    sound = SOUND | {f"case_{side}": [f.id for f in found] for side, found in first.items()}
+    sound = SOUND | {
+        f"case_{side}": [metric_of(f.id) for f in found] for side, found in first.items()
+    }
     report.model = get_model("scripted", replies=[json.dumps(sound | each) for each in changes])
     return report
 
@@ -37,7 +39,8 @@ def test_each_case_opens_with_its_strongest_finding_whatever_the_model_chose():
     (request,) = report.model.requests
     assert "long horizon (over five years), low appetite" in request.messages[-1].content
     allowed = request.schema["properties"]["case_for"]["items"]["enum"]
-    assert allowed == [each.id for each in report.evidence.strongest("for")]
+    assert allowed == [metric_of(each.id) for each in report.evidence.strongest("for")]
+    assert not re.search(request.schema["properties"]["weighing"]["pattern"], "It fell 25.7%.")
     assert "the model's opinion" in opinion_view(report).text()
     assert "own list of risks is missing" in opinion_view(report).text()
 
@@ -49,7 +52,7 @@ def test_each_case_opens_with_its_strongest_finding_whatever_the_model_chose():
         {"weighing": "It grew eight percent."},
         {"weighing": " "},
         {"weighing": "Long. " * 100},
-        {"case_for": ["return"]},
+        {"case_for": ["return_1y"]},
         {"verdict": "moon"},
     ],
 )
