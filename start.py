@@ -23,9 +23,12 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"
 
+# The shell of JupyterLab's terminals. A start-up file could put another Python ahead of .venv's.
+SHELL = "powershell.exe -NoProfile" if os.name == "nt" else "bash --noprofile --norc"
 LAB = [
     "--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb",
     "--allow-root",  # In a container there is often no other user.
+    f"--ServerApp.terminado_settings=shell_command={SHELL}",
 ]
 # A notebook's cells share a kernel, so each file stays in one process.
 PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
@@ -128,6 +131,8 @@ def environment() -> "dict[str, str]":
         "PATH": f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}",
         "VIRTUAL_ENV": str(VENV),
         "JUPYTER_PREFER_ENV_PATH": "1",  # Or a kernel from some other project could be chosen.
+        "PS1": r"(.venv) \W $ ",  # The terminals' prompt, which names the current folder.
+        "BASH_SILENCE_DEPRECATION_WARNING": "1",  # Or macOS tells the learner to switch to zsh.
     }
 
 
