@@ -5,16 +5,17 @@ from typing import Any
 import ipywidgets as w
 
 from agentlib.display import kernel, saved_work
-from agentlib.display.choices import Choice, Control, Variations
 from agentlib.display.controls import as_widget, button, classed, guarded, panel, row
 from agentlib.display.forms import ReplyForm
 from agentlib.display.live import filling_in
 from agentlib.display.outputs import changed
 from agentlib.display.progress import Card
 
+Choice = tuple[int, ...]  # Which option of each control.
+
 
 class Switches:
-    def __init__(self, choices: Variations) -> None:
+    def __init__(self, choices: Any) -> None:
         self.choices, self.cell = choices, kernel.cell_id()
         self.inputs = [self._input(control) for control in choices.inputs]
         self.status, self.message, self.stage = classed(w.Label(), "al-status"), w.HTML(), w.VBox()
@@ -26,7 +27,7 @@ class Switches:
         for each in self.inputs:
             each.observe(self._changed, "value")
 
-    def _input(self, control: Control) -> Any:
+    def _input(self, control: Any) -> Any:
         if control.switch:
             return w.Checkbox(control.values[0], description=control.title, indent=False)
         options = [(label, index) for index, label in enumerate(control.labels)]
