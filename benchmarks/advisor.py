@@ -3,7 +3,7 @@
     python benchmarks/advisor.py --model local --out build/advisor.jsonl
 
 Each result is saved as it arrives, and the same command carries on from there. To measure another
-version, put its checkout on PYTHONPATH. docs/advisor.md has the method and the figures.
+version, put its checkout on PYTHONPATH. docs/measurements.md has the method and the figures.
 """
 
 import argparse
@@ -35,9 +35,8 @@ def sample_with_reports(folder: Path):
     if not all((folder / name).exists() for name in REPORTS.values()):
         return market, False
     try:
-        from agentlib.stocks.markets.sec_reports import read_sections
-
         from agentlib.stocks.markets.records import AnnualReport, Filing
+        from agentlib.stocks.markets.sec_reports import read_sections
     except ImportError:  # Version 0.3.0 cannot. It is asked all the same.
         return market, True
 

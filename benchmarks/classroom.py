@@ -2,7 +2,7 @@
 
     python benchmarks/classroom.py WEIGHTS.gguf [PATH/TO/llama-server]
 
-The server has the options that docs/local.md gives, but listens on loopback.
+The server has the options that docs/teaching.md gives, but listens on loopback.
 """
 
 import secrets

@@ -1,4 +1,4 @@
-"""Measure agentlib against its targets and its peers. docs/benchmarks.md has the method."""
+"""Measure agentlib against its targets and its peers. docs/measurements.md has the method."""
 
 import gc
 import os

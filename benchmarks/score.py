@@ -1,7 +1,7 @@
 """Score a model on the task sets, in our styles and in other libraries.
 
 Each result is saved as it comes, so the same command carries on after an interrupt.
-docs/evaluation.md has the method.
+docs/measurements.md has the method.
 """
 
 import hashlib

@@ -1,4 +1,4 @@
-"""How often the search finds the answer in a real annual report. See docs/documents.md.
+"""How often the search finds the answer in a real annual report. See docs/measurements.md.
 
     python benchmarks/search.py tune     # The reports to try a change on.
     python benchmarks/search.py score    # The others. Run it once, when the change is finished.

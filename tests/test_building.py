@@ -17,7 +17,8 @@ PAGE = Path(__file__).parent.parent / "docs" / "building.md"
 def example(tmp_path, monkeypatch):
     """What the page's test file defines, in a folder set up as the page says."""
     pytest.importorskip("mcp")
-    for code in re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
+    page = PAGE.read_text(encoding="utf-8")
+    for code in re.findall(r"```python\n(# \w+\.py\n.*?)```", page, re.S):
         (tmp_path / code.split()[1]).write_text(code, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

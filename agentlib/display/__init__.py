@@ -1,4 +1,4 @@
-"""How runs, replies and ideas look in a notebook. docs/stepper.md shows each of these."""
+"""How runs, replies and ideas look in a notebook. docs/debugging.md shows each of these."""
 
 from agentlib.display.charts import Chart, chart
 from agentlib.display.choices import variations, view_of

@@ -1,4 +1,4 @@
-# The travel example's agent. docs/terminal.md lists every setting.
+# The travel example's agent. docs/debugging.md lists every setting.
 tools: travel.py
 style: two-phase
 max_steps: 5

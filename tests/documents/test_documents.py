@@ -301,6 +301,7 @@ def test_a_quotation_must_be_whole_words_of_the_passage_that_is_cited(folder):
 
 
 def test_the_examples_in_the_manual_run():
-    page = (SAMPLE.parents[2] / "docs" / "documents.md").read_text(encoding="utf-8")
-    first, second = re.findall(r"```python\n(.*?)```", page, re.S)
+    page = (SAMPLE.parents[2] / "docs" / "building.md").read_text(encoding="utf-8")
+    section = page.split("\n## Searching documents\n")[1].split("\n## ")[0]
+    first, second = re.findall(r"```python\n(.*?)```", section, re.S)
     exec(first + second, {})

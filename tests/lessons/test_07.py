@@ -1,4 +1,4 @@
-"""What lesson 07 and docs/evaluation.md say about the recordings."""
+"""What lesson 07 and docs/measurements.md say about the recordings."""
 
 from collections import Counter
 from pathlib import Path
@@ -11,7 +11,7 @@ from agentlib.styles import PROMPTS_0_2
 from agentlib.templates import load_templates
 
 LESSON = "07_does_it_work"
-DOCS = Path(__file__).parents[2] / "docs" / "evaluation.md"
+DOCS = Path(__file__).parents[2] / "docs" / "measurements.md"
 SAMPLE = [task for place, task in enumerate(load_tasks()) if place % 8 < 4]
 
 

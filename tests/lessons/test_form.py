@@ -1,4 +1,4 @@
-"""Every lesson has the questions, sources and slide types that docs/exercises.md describes."""
+"""Every lesson has the questions, sources and slide types that docs/contributing.md describes."""
 
 import re
 

@@ -1,15 +1,16 @@
-"""The examples in docs/mcp.md work."""
+"""The MCP examples in docs/building.md work."""
 
 import re
 from pathlib import Path
 
 from agentlib.cli.config import read_config
 
-PAGE = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "building.md").read_text(encoding="utf-8")
+SECTION = PAGE.split("\n## Using an MCP server\n")[1].split("\n## ")[0]
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", SECTION, re.DOTALL)
 
 
 def test_the_opening_example_runs(capsys):

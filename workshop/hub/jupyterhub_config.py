@@ -1,4 +1,4 @@
-"""JupyterHub for a class on one Linux server. docs/hub.md has the steps.
+"""JupyterHub for a class on one Linux server. docs/teaching.md has the steps.
 
 Learners log in with Unix accounts, and the operating system keeps their work apart.
 """

@@ -49,7 +49,7 @@ def main() -> None:
     if lesson is None or not 2 <= options.learners <= 500:
         sys.exit("Give a lesson's number, such as 03, and from 2 to 500 learners.")
     if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("configurable-http-proxy"):
-        sys.exit("This needs Linux, root and configurable-http-proxy. See docs/hub.md.")
+        sys.exit("This needs Linux, root and configurable-http-proxy. See docs/teaching.md.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))  # So that we still tidy up.
 
     with ExitStack() as stack:

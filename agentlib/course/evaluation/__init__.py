@@ -1,4 +1,4 @@
-"""Measures an agent on tasks whose answers code can check. docs/evaluation.md has the method."""
+"""Measures an agent on tasks whose answers code can check. docs/building.md has the method."""
 
 import zipfile
 from collections.abc import Callable, Iterable

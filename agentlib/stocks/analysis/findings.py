@@ -1,6 +1,6 @@
 """The rules that count a figure for a stock, against it, or neither.
 
-They are rules of thumb, the same for every industry. docs/metrics.md lists them.
+They are rules of thumb, the same for every industry. docs/markets.md lists them.
 """
 
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Every metric, by name. docs/metrics.md defines each one."""
+"""Every metric, by name. docs/markets.md defines each one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

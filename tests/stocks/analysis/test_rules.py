@@ -9,7 +9,7 @@ from agentlib.stocks.analysis.findings import RULES, TREND_RULES, WARNINGS
 from agentlib.stocks.analysis.metrics import METRICS
 from agentlib.stocks.wording import age, money, percent
 
-PAGE = Path(__file__).parents[3] / "docs" / "metrics.md"
+PAGE = Path(__file__).parents[3] / "docs" / "markets.md"
 
 
 def test_the_docs_define_every_metric_and_state_every_rule_as_it_is():
