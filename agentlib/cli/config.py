@@ -72,7 +72,7 @@ class Config(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     model: str = Field("", description="a model's name, such as ollama:qwen3")
-    style: str = Field("react", description="react, native, two-phase or code")
+    style: str = Field("", description="react, native, two-phase or code")
     instructions: str = Field("", description="text")
     tools: str | list[str] = Field([], description="a Python file, or a list of them")
     mcp: Annotated[list[McpConfig], BeforeValidator(_listed)] = Field(
@@ -176,7 +176,7 @@ def make_agent(
     return Agent(
         chosen,
         found,
-        style=(style or given.style).lower().replace("_", "-"),
+        style=(style or given.style).lower().replace("_", "-") or None,
         instructions=given.instructions,
         max_steps=given.max_steps,
         memory=Memory(given.memory, window=given.window),

@@ -257,3 +257,9 @@ def test_only_a_terminal_counts_as_someone(monkeypatch):
     for stdin in (None, io.StringIO("y\n")):
         monkeypatch.setattr(sys, "stdin", stdin)
         assert not conversation.someone_there()
+
+
+def test_the_model_chooses_the_style_unless_you_do(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key-123")
+    assert config.make_agent(None, model="anthropic").style_name == "native"
+    assert config.make_agent(None, model="anthropic", style="react").style_name == "react"
