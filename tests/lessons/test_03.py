@@ -49,11 +49,13 @@ def test_each_company_with_accounts_gets_a_verdict(cell):
     shown = choices(cell("dropdown"))
     assert "prices alone" in shown.pop("GE")
     assert len(shown) == 5 and all("Verdict: HOLD" in each for each in shown.values())
+    assert "moderate volatility" in shown["AAPL"] and "in one year was ouch" in shown["JPM"]
 
 
-def test_the_suggested_follow_ups_are_recorded_in_any_order():
+def test_follow_ups_are_recorded_in_any_order():
     report = advise("AAPL", "sample", get_model("replay"))
-    assert all(report.ask(question).opinion.answer for question in reversed(SUGGESTED))
+    questions = [*reversed(SUGGESTED), "Is the dividend safe?", "Is it riskier than Coca-Cola?"]
+    assert all(report.ask(question).opinion.answer for question in questions)
 
 
 def test_three_of_four_raw_figures_are_a_hundred_times_too_big(cell):

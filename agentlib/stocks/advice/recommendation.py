@@ -18,7 +18,9 @@ from agentlib.stocks.opinion import Investor, Opinion, Point
 from agentlib.styles import Style
 
 LONGEST_WEIGHING = 300
-ONLY_WORDS = "^[A-Za-z ,.;'&/-]+$"  # A server that enforces this lets the model write no digit.
+# A server that enforces this lets the model write no digit. The spaces are single because a small
+# model that wants a digit would otherwise write spaces until its token limit.
+ONLY_WORDS = "^[A-Za-z]+([,;.]? [A-Za-z'&/-]+)*[.]$"
 INSTRUCTIONS = """\
 You are a careful adviser to one investor. From each list, choose the ids that matter most to them.
 The verdict is buy if the case for is clearly stronger, sell if the case against is clearly \

@@ -165,7 +165,8 @@ class Report(Displayable):
         if not 0 < len(question) <= LONGEST_QUESTION:
             raise UsageError(f"Type a question, of up to {LONGEST_QUESTION:,} characters.")
         earlier = self.follow_ups[-1].question if self.follow_ups else self.investor.question
-        if earlier == QUESTION or question in SUGGESTED:
+        # Recordings hold each question as a first question.
+        if earlier == QUESTION or question in SUGGESTED or self.model.name.startswith("replay"):
             earlier = ""
         advisor = Researcher(self.model, self.look_up, self.evidence, question, self.style, earlier)
         run = advisor.agent.run(advisor.task)
