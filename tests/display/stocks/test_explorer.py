@@ -1,16 +1,20 @@
 import asyncio
 import json
+import re
 import threading
 from pathlib import Path
 
 import pytest
 
+from agentlib import get_model
 from agentlib.display.stocks import charts, explore
 from agentlib.display.stocks.explorer import TABS
 from agentlib.display.view import note
 from agentlib.messages import Reply
 from agentlib.models.base import Model
+from agentlib.plumbing.settings import NOTEBOOKS
 from agentlib.stocks import open_market
+from agentlib.stocks.advice.followup import SUGGESTED
 from agentlib.stocks.markets import sec_identity
 
 
@@ -274,3 +278,14 @@ def test_saving_keeps_an_earlier_page(tmp_path):
     press(explore("AMD").root, "Save as a page")
     assert (tmp_path / "AMD-2022-12-28.html").read_text(encoding="utf-8") == "mine"
     assert "Advanced Micro" in (tmp_path / "AMD-2022-12-28-2.html").read_text(encoding="utf-8")
+
+
+def test_the_questions_that_the_notebook_names_are_recorded_in_any_order():
+    explorer = explore("AAPL", model=get_model("replay"))
+    notebook = (NOTEBOOKS / "stock_explorer.ipynb").read_text(encoding="utf-8")
+    questions = re.findall(r"\*([A-Z][^*\"]+\?)\*", notebook)
+    for question in [*questions, *SUGGESTED]:
+        explorer.ask.value = question
+        press(explorer.root, "Ask")
+    assert len(questions) == 4 and all(each.opinion for each in explorer.reports[0].follow_ups)
+    assert explorer.answers.value.count("This data cannot answer that") == 1
