@@ -71,7 +71,11 @@ def answer_view(follow_up: FollowUp) -> View:
 def _answer_rows(opinion: Opinion) -> Rows:
     if not opinion.answer:
         return [("Answer", f"{CANNOT_ANSWER} {opinion.needed}")]
-    rows = [("Answer", f"{_owner(point, opinion)}{point}") for point in opinion.answer]
+    rows = []
+    for point in opinion.answer:
+        rows.append(("Answer", f"{_owner(point, opinion)}{point}"))
+        if not point.quoted:  # A quotation ends with its source.
+            rows.append(("Source", point.finding.source))
     rows += [("Unknown", opinion.needed)] if opinion.needed else []
     return [*rows, ("Note", CHOSEN)]
 

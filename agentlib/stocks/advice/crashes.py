@@ -23,18 +23,18 @@ def worst_fall(prices: "pd.Series[float]", year: int) -> "pd.Series[float]":
     if year < 1 or (first_day(prices) - date(year, 1, 1)).days > series.SHORTFALL:
         raise series.too_short(prices)
     within = series.daily(prices[pd.DatetimeIndex(prices.index).year == year])
-    trough = within.index[series.drawdowns(within).argmin()]
-    peak = within.index[within.loc[:trough].argmax()]
+    trough = within.index[int(series.drawdowns(within).argmin())]
+    peak = within.index[int(within.loc[:trough].argmax())]
     if peak == trough:
         raise Absent(f"The price never fell in {year}.")
 
     # The fall may have begun the year before, or gone on into the next: 2008's did both.
     before = prices.loc[peak - NEARBY : peak]
-    earlier_peak = before.index[before.argmax()]
+    earlier_peak = before.index[int(before.argmax())]
     if before.loc[earlier_peak:].min() > prices[trough]:
         peak = earlier_peak
     after = prices.loc[trough : trough + NEARBY]
-    later_trough = after.index[after.argmin()]
+    later_trough = after.index[int(after.argmin())]
     if after.loc[:later_trough].max() < prices[peak]:
         trough = later_trough
     return prices.loc[peak:trough]

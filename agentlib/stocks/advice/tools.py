@@ -133,6 +133,7 @@ class Research:
 
     def between_dates(self, start: date, end: date, tickers: list[str] | None = None) -> str:
         """What the shares returned in a calendar year or period that the question names."""
+        start, end = sorted([start, end])
         companies, lines = self._companies(tickers)
         for company in companies:
             try:

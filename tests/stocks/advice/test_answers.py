@@ -148,3 +148,10 @@ def test_a_point_on_one_company_brings_the_same_point_on_the_other(script):
     assert shown.count("AAPL: Revenue rose") == shown.count("MSFT: Revenue rose") == 1
     model = script("past_growth", ["MSFT.revenue_trend"], tickers=["MSFT"])
     assert [point.ticker for point in ask(model).opinion.answer] == ["AAPL", "MSFT"]
+
+
+def test_a_periods_dates_can_come_in_either_order(script):
+    id = "2021-01-04/2021-12-31"
+    report = ask(script("between_dates", [f"AAPL.{id}"], start="2021-12-31", end="2021-01-04"))
+    assert report.opinion.answer[0].finding.id == id
+    assert "Source: Sample market" in opinion_view(report).text()
