@@ -1,4 +1,4 @@
-"""Lesson 03: a tool that an agent can recover from, a check on its research, and sending back."""
+"""Lesson 03: a tool that an agent can recover from, sending back, and a check on its research."""
 
 from random import Random
 from typing import Any
@@ -50,56 +50,6 @@ def any_lookup(random: Random, size: int) -> tuple[dict[str, str], str]:
 
 
 tool.compare(any_lookup, outcome, what="The sentence, or the list of ids in the error", count=100)
-
-research = Exercise(
-    "03-research",
-    "Check the research",
-    name="unresearched",
-    hints=[
-        'First collect `each.call.args.get("ticker")` from the observations that are not errors.',
-        "Then keep each of `tickers` that is not in that collection.",
-    ],
-)
-Result = tuple[str | None, bool]  # The call's ticker, and whether it failed.
-
-
-def missing(fn: Any, tickers: list[str], results: list[Result]) -> Any:
-    observations = [
-        Observed(1, Call("stock_risk", {"ticker": ticker}), "Calmer than KO.", error=failed)
-        if ticker
-        else Observed(1, Call("today", {}), "Monday", error=failed)
-        for ticker, failed in results
-    ]
-    return fn(list(tickers), observations)
-
-
-def results_text(tickers: list[str], results: list[Result]) -> str:
-    told = [f"{t or 'no ticker'} ({'failed' if failed else 'worked'})" for t, failed in results]
-    return f"the tickers {tickers} and calls for [{', '.join(told)}]"
-
-
-def finds(label: str, results: list[Result], wanted: list[str], tip: str) -> None:
-    @research.case(label)
-    def _(fn: Any) -> None:
-        with given(f"With {results_text(['PG', 'KO'], results)}:"):
-            expect(missing(fn, ["PG", "KO"], results), wanted, "The list", tip)
-
-
-finds("is content when both were fetched", [("KO", False), ("PG", False)], [], "Return a list.")
-finds("names the one that was skipped", [("PG", False)], ["KO"], "Go by the call, not its text.")
-finds("keeps the order of the tickers", [], ["PG", "KO"], "Go through `tickers` in order.")
-finds("does not count a call that failed", [("PG", False), ("KO", True)], ["KO"], "See `error`.")
-finds("counts a retry that worked", [("KO", True), ("KO", False)], ["PG"], "One success is enough.")
-finds("allows a call with no ticker", [(None, False)], ["PG", "KO"], 'Use `args.get("ticker")`.')
-
-
-def any_research(random: Random, size: int) -> tuple[list[str], list[Result]]:
-    tickers = ["AAPL", "KO", "MSFT", "PG"]
-    results = [(random.choice([*tickers, None]), random.random() < 0.3) for _ in range(size)]
-    return random.sample(tickers, min(size, 3)), results
-
-
-research.compare(any_research, missing, results_text, what="The list", count=100)
 
 retry = Exercise(
     "03-retry",
@@ -156,3 +106,53 @@ retry.compare(
     what="The answer and the requests",
     count=60,
 )
+
+research = Exercise(
+    "03-research",
+    "Check the research",
+    name="unresearched",
+    hints=[
+        'First collect `each.call.args.get("ticker")` from the observations that are not errors.',
+        "Then keep each of `tickers` that is not in that collection.",
+    ],
+)
+Result = tuple[str | None, bool]  # The call's ticker, and whether it failed.
+
+
+def missing(fn: Any, tickers: list[str], results: list[Result]) -> Any:
+    observations = [
+        Observed(1, Call("stock_risk", {"ticker": ticker}), "Calmer than KO.", error=failed)
+        if ticker
+        else Observed(1, Call("today", {}), "Monday", error=failed)
+        for ticker, failed in results
+    ]
+    return fn(list(tickers), observations)
+
+
+def results_text(tickers: list[str], results: list[Result]) -> str:
+    told = [f"{t or 'no ticker'} ({'failed' if failed else 'worked'})" for t, failed in results]
+    return f"the tickers {tickers} and calls for [{', '.join(told)}]"
+
+
+def finds(label: str, results: list[Result], wanted: list[str], tip: str) -> None:
+    @research.case(label)
+    def _(fn: Any) -> None:
+        with given(f"With {results_text(['PG', 'KO'], results)}:"):
+            expect(missing(fn, ["PG", "KO"], results), wanted, "The list", tip)
+
+
+finds("is content when both were fetched", [("KO", False), ("PG", False)], [], "Return a list.")
+finds("names the one that was skipped", [("PG", False)], ["KO"], "Go by the call, not its text.")
+finds("keeps the order of the tickers", [], ["PG", "KO"], "Go through `tickers` in order.")
+finds("does not count a call that failed", [("PG", False), ("KO", True)], ["KO"], "See `error`.")
+finds("counts a retry that worked", [("KO", True), ("KO", False)], ["PG"], "One success is enough.")
+finds("allows a call with no ticker", [(None, False)], ["PG", "KO"], 'Use `args.get("ticker")`.')
+
+
+def any_research(random: Random, size: int) -> tuple[list[str], list[Result]]:
+    tickers = ["AAPL", "KO", "MSFT", "PG"]
+    results = [(random.choice([*tickers, None]), random.random() < 0.3) for _ in range(size)]
+    return random.sample(tickers, min(size, 3)), results
+
+
+research.compare(any_research, missing, results_text, what="The list", count=100)
