@@ -100,7 +100,7 @@ def price_panel(
     lead = (
         "At these rates, no growth from -50% to 100% a year explains the price."
         if growth is None
-        else f"To be worth today's price, its free cash flow must change by {growth:+z.1%} a year "
+        else f"To be worth this price, its free cash flow must change by {growth:+z.1%} a year "
         f"for ten years, and by {terminal_growth:+z.1%} a year after that."
     )
     notes = (

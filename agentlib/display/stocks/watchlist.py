@@ -29,7 +29,8 @@ SORTABLE = ["ticker", *FIGURES, "groups", "verdict"]
 LEGEND = (
     "Findings fall into five groups: value, quality, growth, momentum and risk. ▲ counts the "
     "groups that are for a stock, and ▼ those against. A dash is unknown or meaningless, and ≈ "
-    "is approximate: each report says why."
+    "is approximate: each report says why. P/E and growth use each company's latest accounts, "
+    "which can be a year old."
 )
 # A spreadsheet runs a cell that begins so. It may part cells at a semicolon, inside quotes too.
 _FORMULA = re.compile(r"(^|[;,\t\r\n])(?=[\s\"]*[=+\-@])")

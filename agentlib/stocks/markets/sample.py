@@ -84,7 +84,7 @@ class Sample(Source):
         notes = [f"This is sample data for teaching, and it ends on {days[-1]}."]
         if not years:
             notes.append(
-                f"The sample has prices only for {ticker}: no statements, so no valuation."
+                f"The sample has no accounts for {ticker}: only prices, so no valuation."
             )
         if any(row["ticker"] == ticker for row in _rows("transcribed.csv")):
             notes.append("Figures marked as transcribed by a model were checked by no person.")
@@ -103,7 +103,7 @@ class Sample(Source):
     def annual_report(self, security: Security, day: date) -> AnnualReport:
         raise MarketError(
             "The sample market has figures from annual reports, but none of their text. "
-            'The market "yahoo" reads it from the SEC.'
+            'To get that text from the SEC, use the market "yahoo".'
         )
 
 

@@ -12,7 +12,7 @@ def held_report(security: Security, day: date) -> AnnualReport:
     if security.annual_report is None:
         raise MarketError(
             f"This market holds no text of {security.ticker}'s annual report. "
-            'The market "yahoo" reads it from the SEC.'
+            'To get that text from the SEC, use the market "yahoo".'
         )
     if security.annual_report.filing.filed > day:
         raise MarketError(f"The annual report that this market holds was filed after {day}.")

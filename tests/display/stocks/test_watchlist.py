@@ -52,7 +52,7 @@ def test_saving_replaces_only_an_earlier_watchlist(reports, tmp_path):
 
 def test_a_note_is_given_once(reports):
     notes = Watchlist(reports[:4]).notes
-    assert len(notes) == 3 and "prices only for BBY, GE:" in notes[1]
+    assert len(notes) == 3 and "no accounts for BBY, GE:" in notes[1]
     assert notes[2].startswith("KO: Figures marked")
 
 
