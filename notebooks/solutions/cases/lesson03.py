@@ -141,7 +141,12 @@ def finds(label: str, results: list[Result], wanted: list[str], tip: str) -> Non
             expect(missing(fn, ["PG", "KO"], results), wanted, "The list", tip)
 
 
-finds("is content when both were fetched", [("KO", False), ("PG", False)], [], "Return a list.")
+finds(
+    "returns an empty list when both were fetched",
+    [("KO", False), ("PG", False)],
+    [],
+    "Return a list.",
+)
 finds("names the one that was skipped", [("PG", False)], ["KO"], "Go by the call, not its text.")
 finds("keeps the order of the tickers", [], ["PG", "KO"], "Go through `tickers` in order.")
 finds("does not count a call that failed", [("PG", False), ("KO", True)], ["KO"], "See `error`.")
