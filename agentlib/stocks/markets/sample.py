@@ -83,9 +83,7 @@ class Sample(Source):
         )
         notes = [f"This is sample data for teaching, and it ends on {days[-1]}."]
         if not years:
-            notes.append(
-                f"The sample has no accounts for {ticker}: only prices, so no valuation."
-            )
+            notes.append(f"The sample has no accounts for {ticker}: only prices, so no valuation.")
         if any(row["ticker"] == ticker for row in _rows("transcribed.csv")):
             notes.append("Figures marked as transcribed by a model were checked by no person.")
         return Security(

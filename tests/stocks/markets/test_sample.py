@@ -81,7 +81,7 @@ def test_every_stock_has_a_value_or_a_reason_for_every_metric(sample):
         assert list(evidence.metrics) == list(METRICS)
         assert set(evidence.absent) == {n for n, v in evidence.metrics.items() if v is None}
         assert all(f.formula and f.inputs and f.source and f.rule for f in evidence.findings)
-        prices_only += "prices only" in " ".join(evidence.notes)
+        prices_only += "only prices" in " ".join(evidence.notes)
     assert (len(sample.tickers()), prices_only) == (20, 5)
 
 
