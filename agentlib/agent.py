@@ -169,7 +169,7 @@ class Agent(Hooks):
             is_retry = interrupted_call(run.events, self.tools) is not None
             use_approval(events, change.again, attempt=run.id if is_retry else "")
         # An edited copy of a finished run is a "branch". It is an experiment, so memory ignores it.
-        edited = step is not None or change != Change()
+        edited = step is not None or change.count > 0
         branch = run.start.branch or (run.ended and edited)
         events[0] = replace(run.start, run_id=_new_id(), branch=branch)
         return events

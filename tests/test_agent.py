@@ -299,3 +299,15 @@ def test_saving_never_overwrites_another_kind_of_file(agent, tmp_path):
     with pytest.raises(FileError, match="something else"):
         agent(*TWO_NOTES).run("Go").save(path)
     assert path.read_bytes() == b"mine"
+
+
+def test_your_observation_can_be_an_array(agent):
+    import numpy as np
+
+    noter = agent(*TWO_NOTES, "FINAL ANSWER: changed")
+    run = noter.resume(noter.run("Go"), step=2, observation=np.array([1, 2]))
+    assert (run.steps[1].observations[0].text, run.answer) == ("[1, 2]", "changed")
+
+    payer = agent("ACTION: pay(5)", "FINAL ANSWER: ok")
+    run = payer.resume(payer.run("Go"), observation=np.array([1, 2]))
+    assert (run.steps[0].observations[0].text, run.answer) == ("[1, 2]", "ok")

@@ -46,9 +46,13 @@ class Change:
     reason: str = ""
     again: bool = False
 
+    @property
+    def count(self) -> int:
+        """How many of reply, observation and approve were given."""
+        return sum(each is not None for each in (self.reply, self.observation, self.approve))
+
     def __post_init__(self) -> None:
-        given = [each for each in (self.reply, self.observation, self.approve) if each is not None]
-        if len(given) > 1:
+        if self.count > 1:
             raise UsageError("Give one of reply, observation and approve at a time.")
         if not isinstance(self.approve, bool | None):
             raise UsageError(f"approve must be True or False, not {self.approve!r}.")
