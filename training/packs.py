@@ -60,6 +60,11 @@ class Tree:
     opening: int = 0  # How many tokens at the start are the same in many packs.
     _places: dict[tuple[int, int], int] = field(default_factory=dict)
 
+    @property
+    def own_tokens(self) -> int:
+        """How many a step must compute."""
+        return len(self.tokens) - self.opening
+
     def add(self, prompt: list[int], reply: list[int]) -> None:
         """Follow the branch that has these tokens, and grow it where it ends."""
         place = -1

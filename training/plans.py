@@ -11,6 +11,8 @@ from agentlib.course.evaluation.matching import mentions
 from agentlib.models.base import Model
 from agentlib.tools import Tool
 
+DONE = "That is all that was asked."
+
 
 @dataclass
 class Step:
@@ -19,6 +21,7 @@ class Step:
     together: bool = False  # It does not depend on the step before, so both fit in one reply.
     fails: bool = False  # The tool is meant to return an error.
     mistake: bool = False  # The model is shown this step, and learns only how to recover from it.
+    result: str | None = None  # What the tool returns, in a story. Other tools work it out.
 
 
 @dataclass
@@ -43,6 +46,7 @@ class Scene:
     plans: list[Plan]
     state: dict[str, Any] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)  # For the Agent.
+    to_come: list[Step] = field(default_factory=list)  # A story's results that are not yet given.
 
     def __post_init__(self) -> None:
         self._first_state = deepcopy(self.state)
@@ -52,7 +56,8 @@ class Scene:
         self.state.update(deepcopy(self._first_state))
 
     def run(self, model: Model, style: str, plan: Plan, **options: Any) -> Run:
-        options = self.options | {"approve": lambda call: not plan.denied} | options
+        self.to_come = [each for each in plan.steps if each.result is not None]
+        options = options | self.options | {"approve": lambda call: not plan.denied}
         return Agent(model, self.tools, style, **options).run(plan.question)
 
 

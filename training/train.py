@@ -92,11 +92,7 @@ def train(
         optimiser.zero_grad()
 
         seconds = round(time.monotonic() - began, 2)
-        sizes = {
-            "tokens": len(tree.tokens) - tree.opening,
-            "learnt": len(tree.learnt),
-            "seconds": seconds,
-        }
+        sizes = {"tokens": tree.own_tokens, "learnt": len(tree.learnt), "seconds": seconds}
         history.append({"step": step + 1, "loss": round(loss.item(), 5), **sizes})
         lora = peft.get_peft_model_state_dict(network.adapter)
         state = {"lora": lora, "optimiser": optimiser.state_dict(), "history": history}
@@ -194,7 +190,7 @@ def report(history: list[dict[str, Any]], order: list[Tree], curve: Path) -> Non
         writer.writerows(history)
     recent = history[-10:]
     speed = sum(row["tokens"] for row in recent) / sum(row["seconds"] for row in recent)
-    left = sum(len(tree.tokens) - tree.opening for tree in order[len(history) :]) / speed / 60
+    left = sum(tree.own_tokens for tree in order[len(history) :]) / speed / 60
     progress = f"Step {len(history)} of {len(order)}: loss {history[-1]['loss']:.3f}"
     print(f"{progress}, {speed:.1f} tokens a second, {left:.0f} minutes to go.", flush=True)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -13,14 +12,7 @@ from agentlib.models.base import Model
 from training.examples import turn, wasted_steps
 from training.packs import Example
 from training.plans import Plan, Scene, results
-from training.scenes.world import World
-
-WORDING = """\
-You looked something up for a user, and found:
-{results}
-
-The user asked: {question}
-Reply to the user in one short sentence, with only what they asked for."""
+from training.scenes.world import WORDS, World
 
 
 class Voice:
@@ -32,9 +24,8 @@ class Voice:
         self, scene: Scene, plan: Plan, style: str, scripted: Run, **options: Any
     ) -> Run | None:
         """The model's own run, if it does what the scripted one has just done, and no worse."""
-        # Its last thought is always "I can answer now", which must not be learnt for chains.
-        too_long = style == "react" and len(plan.steps) > 1
-        if too_long or not checkable(plan) or Random(plan.question).random() >= self.share:
+        # In react, its last thought is always "I can answer now", which teaches it to stop early.
+        if style == "react" or not checkable(plan) or Random(plan.question).random() >= self.share:
             return None
         wanted = repr(scene.state)
         scene.reset()
@@ -48,32 +39,15 @@ class Voice:
         )
         return run if self._count("own runs", right) else None
 
-    def reworded(self, plan: Plan, scripted: Run) -> Plan:
-        """The plan with the model's words for its answer, if a program finds them right."""
-        if not (checkable(plan) and plan.steps):
-            return plan
-        found = results(scripted)
-        reply = self.model(WORDING.format(results=found, question=plan.question))
-        answer = reply.text.strip()
-        right = reply.stop == "end" and says_the_same(answer, plan, found)
-        return replace(plan, answer=answer) if self._count("answers", right) else plan
-
     def chat(self, w: World) -> list[Example]:
         """Its own replies to plain requests, with no tools, so that it does not forget those."""
-        thing, person = w.pick(*w.things), w.pick(*w.people)
-        facts = " ".join(f"{t} has {w.size_of[t]} {w.unit}." for t in w.some(4))
-        questions = [
-            f"Explain to a child what a {w.place} is. Keep it brief.",
-            f"Draft a two-sentence welcome for {person}, our new {w.role}.",
-            f"Suggest three names for a {w.thing}.",
-            f"How would I say 'the {w.place} is open' in {w.pick('Spanish', 'Italian', 'German')}?",
-            f"Make this more polite: {person}, get {thing} sorted out now.",
-            f"What is the gist of this? {facts}",
-            f"Give me two quick tips for my first day at a {w.place}.",
-        ]
+        words = {"place": w.place, "thing": w.thing, "role": w.role, "name": w.pick(*w.things)}
+        words |= {"person": w.pick(*w.people), "language": w.pick("Spanish", "Italian", "German")}
+        words["facts"] = " ".join(f"{t} has {w.size_of[t]} {w.unit}." for t in w.some(4))
+        words["notice"] = w.pick(*WORDS["notices"]).format(number=w.size_of[w.things[0]], **words)
         examples = []
-        for question in w.random.sample(questions, 4):
-            request = Request((Message("user", question),))
+        for question in w.random.sample(WORDS["chat"], 5):
+            request = Request((Message("user", question.format(**words)),))
             reply = self.model.complete(request)
             if self._count("chat replies", reply.stop == "end"):
                 examples.append(Example("chat", "none", "the model", [turn(request, reply)]))

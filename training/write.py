@@ -5,7 +5,7 @@ The runs come in packs. Those of one pack share a system prompt, which training 
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -23,12 +23,14 @@ from training.plans import Plan, Scene, mistakes, perform
 from training.scenes import SCENES
 from training.scenes.advisor import advisor_pack
 from training.scenes.world import World
+from training.stories import stories
 from training.voice import Voice
 from workshop.common import run, say
 
 STYLES = ["react", "native", "code"]
-STYLE_ORDER = (["react"] * 4 + ["native"]) * 2 + ["react", "react", "code"]
-ROUND = [name for name, (_, count) in SCENES.items() for _ in range(count)] + ["advisor", "chat"]
+STYLE_ORDER = ["react", "react", "native", "react", "code", "react", "native"]
+STORY_STYLES = ["react", "react", "native"] * 4 + ["code"]
+ROUND = ["chains"] * 6 + ["lists"] * 3 + ["chat", "chat", "typed", "advisor"]
 PACK_CHARACTERS = 1700  # Of conversation, besides the system prompt: about 450 tokens.
 # A user's own system prompt. It has no worked examples.
 SHORT_PROMPTS = {
@@ -41,11 +43,12 @@ SHORT_PROMPTS = {
 
 def write(
     out: Annotated[Path, typer.Option(help="The file to write.")] = BUILD / "packs.json",
-    count: Annotated[int, typer.Option("--packs", min=0, help="One is a training step.")] = 72,
+    count: Annotated[int, typer.Option("--packs", min=0, help="Of generated runs.")] = 52,
+    with_stories: Annotated[bool, typer.Option("--stories/--no-stories")] = True,
     seed: Annotated[int, typer.Option(help="Another seed gives other runs.")] = 0,
     style: Annotated[list[str] | None, typer.Option(help="Only these. Repeat it.")] = None,
     add: Annotated[list[Path] | None, typer.Option(help="A saved run, or a folder.")] = None,
-    voice: Annotated[str | None, typer.Option(help="A model to word answers: local.")] = None,
+    voice: Annotated[str | None, typer.Option(help="A model to add its own: local.")] = None,
     own: Annotated[float, typer.Option(min=0, max=1, help="Share that it tries alone.")] = 0.2,
 ) -> None:
     """Write the training data. With --voice, the same command carries on after an interrupt."""
@@ -57,7 +60,7 @@ def write(
         base: Any = {"adapter": None} if voice.partition(":")[0] == "local" else {}
         live = get_model(voice, max_tokens=150, **base)
         speaker = Voice(get_model(f"replay:{out.absolute().parent / 'voice'}", record=live), own)
-    written = []
+    written = list(story_packs(seed, style or STORY_STYLES)) if with_stories else []
     for number in range(count):
         written.append(make_pack(seed, number, style or STYLE_ORDER, speaker))
         if speaker:
@@ -72,6 +75,29 @@ def write(
     say(f"Wrote {len(written)} packs to {out}. Runs: {by}.")
 
 
+def story_packs(seed: int, styles: list[str]) -> Iterator[Pack]:
+    """Every story in the first style. Some worlds have a few of theirs in another style too."""
+    for number, scene in enumerate(stories()):
+        w = World(Random(f"{seed} story {number}"))
+        for style in dict.fromkeys([styles[0], styles[number % len(styles)]]):
+            w.random.shuffle(scene.tools)
+            instructions = w.pick("", "", "", "Be brief and accurate.", "Never make anything up.")
+            options = {"instructions": instructions, "clock": w.today, "max_steps": w.pick(8, 10)}
+            plans = scene.plans if style == styles[0] else scene.plans[:3]
+            yield from packed(e for p in plans for e in play(scene, p, style, None, None, options))
+
+
+def packed(examples: Iterable[Example]) -> Iterator[Pack]:
+    """Runs with one system prompt, in packs of a good size for a training step."""
+    pack: Pack = []
+    for each in examples:
+        if characters(pack) > PACK_CHARACTERS * 0.6:
+            yield pack
+            pack = []
+        pack.append(each)
+    yield pack
+
+
 def make_pack(seed: int, number: int, styles: list[str], voice: Voice | None = None) -> Pack:
     """Each pack has a seed of its own, so a change to one scene leaves the others' packs alone."""
     order = Random(f"{seed} round {number // len(ROUND)}").sample(ROUND, len(ROUND))
@@ -81,7 +107,7 @@ def make_pack(seed: int, number: int, styles: list[str], voice: Voice | None = N
         return advisor_pack(w)
     if name == "chat" and voice:
         return voice.chat(w)
-    scene = SCENES["lists" if name == "chat" else name][0](w)
+    scene = SCENES["lists" if name == "chat" else name](w)
     instructions, restyle = choose_instructions(w, typed="output" in scene.options)
     options = {"instructions": instructions, "clock": w.today, "max_steps": w.pick(8, 10, 10, 12)}
     if style in SHORT_PROMPTS and w.random.random() < 0.15:
@@ -90,7 +116,7 @@ def make_pack(seed: int, number: int, styles: list[str], voice: Voice | None = N
     pack: Pack = []
     for plan in w.random.sample(scene.plans, len(scene.plans)):
         # Runs that give up are short, so they always fit. Too many would teach giving up.
-        if (plan.declines or not plan.steps) and w.random.random() < 0.55:
+        if (plan.declines or not plan.steps) and w.random.random() < 0.4:
             continue
         if not pack or characters(pack) + 250 * (len(plan.steps) + 0.5) <= PACK_CHARACTERS:
             pack += play(scene, plan, style, restyle, voice, options)
@@ -121,20 +147,17 @@ def play(
     options: dict[str, Any],
 ) -> list[Example]:
     """The examples from one plan: its run, and that of any follow-up question."""
-    source = "a script"
-    if voice and not plan.follow_up:
+    if voice and not (plan.follow_up or restyle):
         scene.reset()
         scripted = perform(scene, plan, style, **options)
-        if not restyle and (own := voice.own_run(scene, plan, style, scripted, **options)):
+        if own := voice.own_run(scene, plan, style, scripted, **options):
             return [example(own, plan.kind, "the model", skip=wasted_steps(own))]
-        if (reworded := voice.reworded(plan, scripted)) is not plan:
-            plan, source = reworded, "a script, with the model's answer"
     scene.reset()
     examples, memory = [], Memory() if plan.follow_up else None
     for each in filter(None, [plan, plan.follow_up]):
         each = replace(each, answer=restyle(each.answer)) if restyle else each
         done = perform(scene, each, style, memory=memory, **options)
-        examples.append(example(done, each.kind, source, skip=mistakes(each, style)))
+        examples.append(example(done, each.kind, "a script", skip=mistakes(each, style)))
     return examples
 
 
@@ -163,13 +186,7 @@ def saved_runs(paths: list[Path]) -> Iterator[Pack]:
         return json.dumps([each.turns[0]["messages"][0], each.turns[0]["tools"]])
 
     for _, alike in groupby(sorted(examples, key=opening), key=opening):
-        pack: Pack = []
-        for each in alike:
-            if pack and characters([*pack, each]) > PACK_CHARACTERS:
-                yield pack
-                pack = []
-            pack.append(each)
-        yield pack
+        yield from packed(alike)
 
 
 if __name__ == "__main__":

@@ -17,22 +17,21 @@ from training import packs
 from training.plans import BadPlan, perform
 from training.scenes import SCENES, advisor, lookups
 from training.scenes.world import WORDS, World
+from training.stories import FOLDER, read_world, stories
 from training.voice import Voice
 from training.write import ROUND, STYLE_ORDER, STYLES, make_pack, play, write
 
 pytest.importorskip("pydantic_monty")
 SCORED = [name for name in sets.NAMES if name != "bfcl" or sets.BFCL.is_dir()]
-KINDS = """action, advisor, chain, common knowledge, condition, denial, edit until tests pass,
-files, follow-up, list, missing detail, nested arguments, no tool fits, not found, one call,
-optional arguments, planted order, recovery, search, search again, several calls, sql,
-typed answer"""
+KINDS = """actions, advisor, arguments, chain, common knowledge, condition, databases, documents,
+files, follow-up, list, no tool fits, not found, one call, planted, recovery, repairs,
+several calls, typed answer"""
 
 
 @pytest.fixture(scope="module")
 def scenes():
-    return [
-        make(World(Random(f"{name} {n}"))) for name, (make, _) in SCENES.items() for n in range(12)
-    ]
+    made = [make(World(Random(f"{name} {n}"))) for name, make in SCENES.items() for n in range(12)]
+    return [*made, *stories()]
 
 
 def words(text):
@@ -42,10 +41,35 @@ def words(text):
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("name", SCENES)
 def test_every_plan_goes_as_it_says(name, style):
-    scene = SCENES[name][0](World(Random(name + style)))
+    scene = SCENES[name](World(Random(name + style)))
     for plan in scene.plans:
         learnt = play(scene, plan, style, None, None, {"max_steps": 8})[0].turns
         assert plan.answer in learnt[-1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_story_goes_as_it_says(style):
+    for scene in stories():
+        for plan in scene.plans:
+            run = perform(scene, plan, style)
+            assert run.answer == plan.answer and not scene.to_come
+
+
+def test_a_story_is_learnt_word_for_word():
+    """Only its mistakes are left out, and the parser changes no call."""
+    for path in FOLDER.glob("*.txt"):
+        for world in re.split(r"^# .*", path.read_text("utf-8"), flags=re.MULTILINE)[1:]:
+            scene = read_world(world, path.stem)
+            examples = [e for p in scene.plans for e in play(scene, p, "react", None, None, {})]
+            learnt = [turn["messages"][-1]["content"] for e in examples for turn in e.turns]
+            assert learnt == re.findall(r"THOUGHT: .*\n(?:ACTION|FINAL ANSWER): .*", world)
+
+
+def test_a_story_with_a_slip_in_it_is_refused():
+    with pytest.raises(BadPlan, match="no known heading: Question: Hi"):
+        read_world("Question: Hi", "mine")
+    with pytest.raises(BadPlan, match="one of these types"):
+        read_world("TOOL: halve(n): Halve a number.", "mine")
 
 
 def test_every_choice_of_the_advisors_goes_as_it_says():
@@ -114,7 +138,7 @@ class Says(Model):
         return Reply(reply) if isinstance(reply, str) else Reply(calls=(reply,), stop="tool_calls")
 
 
-def test_the_models_words_and_runs_are_kept_only_when_right():
+def test_the_models_own_runs_are_kept_only_when_right():
     scene = lookups.chains(World(Random(0)))
     plan = next(plan for plan in scene.plans if plan.kind == "one call")
     size, call = plan.facts[0], plan.steps[0].call
@@ -124,12 +148,12 @@ def test_the_models_words_and_runs_are_kept_only_when_right():
         return example.source, example.turns[-1]["messages"][-1]["content"]
 
     right = f"Oh, {size}!"
-    assert kept(0, right) == ("a script, with the model's answer", right)
-    for wrong in (f"{size + 1}.", f"{size} or {size + 1}.", f"I cannot say if it is {size}."):
-        assert kept(0, wrong) == ("a script", plan.answer)
     assert kept(1, call, right) == ("the model", right)
-    assert kept(1, right, "No.")[0] == "a script"  # It guessed, and called no tool.
-    assert kept(1, call, call, right, "No.")[0] == "a script"
+    assert kept(0) == ("a script", plan.answer)
+    for wrong in (f"{size + 1}.", f"{size} or {size + 1}.", f"I cannot say if it is {size}."):
+        assert kept(1, call, wrong) == ("a script", plan.answer)
+    assert kept(1, right)[0] == "a script"  # It guessed, and called no tool.
+    assert kept(1, call, call, right)[0] == "a script"
 
 
 def test_your_own_runs_are_added_without_their_failed_calls(tmp_path, capsys):
@@ -146,14 +170,14 @@ def test_your_own_runs_are_added_without_their_failed_calls(tmp_path, capsys):
     save("a.json", "native", Call("half", {"n": 7}), Call("half", {"n": 8}), "4")
     save("b.json", "react", "ACTION: half(n=8)\nOBSERVATION: 5", "FINAL ANSWER: 4")
     save("c.json", "native", *(Call("half", {"n": n}) for n in (2, 4, 6)), "No idea.")
-    write(tmp_path / "packs.json", count=0, add=[tmp_path / "runs"])
+    write(tmp_path / "packs.json", count=0, with_stories=False, add=[tmp_path / "runs"])
     assert "c.json is left out" in " ".join(capsys.readouterr().out.split())
     by_style = {each.style: each for (each,) in packs.load(tmp_path / "packs.json")}
     react, native = ([t["messages"][-1] for t in by_style[s].turns] for s in ("react", "native"))
     assert [reply["content"] for reply in react] == ["ACTION: half(n=8)", "FINAL ANSWER: 4"]
     assert len(native) == 2 and "8" in native[0]["tool_calls"][0]["function"]["arguments"]
     with pytest.raises(UsageError, match="nothing to write"):
-        write(tmp_path / "none.json", count=0)
+        write(tmp_path / "none.json", count=0, with_stories=False)
     with pytest.raises(packs.TrainingError, match="not training data"):
         packs.load(tmp_path / "runs" / "a.json")
 

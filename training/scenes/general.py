@@ -5,8 +5,8 @@ from training.scenes.world import WORDS, World
 
 
 def common_knowledge(w: World) -> Plan:
-    question, fact, answer = w.pick(*WORDS["knowledge"])
-    thought = w.pick("This is common knowledge.", f"It is not about the {w.place}, and I know it.")
+    question, subject, fact, answer = w.pick(*WORDS["knowledge"])
+    thought = f"I need {subject}. That is general knowledge."
     return Plan("common knowledge", question, [], thought, answer, [fact])
 
 
@@ -28,4 +28,5 @@ def no_tool_fits(w: World) -> Plan:
         f"Sorry, I have no way to find out {subject}.",
         f"I don't have a tool that gives {subject}.",
     )
-    return Plan("no tool fits", w.ask(question), [], f"No tool gives {subject}.", answer, [], True)
+    thought = f"I need {subject}. No tool gives that."
+    return Plan("no tool fits", w.ask(question), [], thought, answer, declines=True)

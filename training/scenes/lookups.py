@@ -1,7 +1,6 @@
 """Look-ups: one call, chains, lists, conditions, errors, follow-up questions and typed answers.
 
-A chain's first thought names the tool that gives what is wanted, and works back to a known value.
-Each later thought says what the last result was, and whether that is what was asked.
+The thoughts have the same form as those in the stories: what is known, and then what is needed.
 """
 
 import json
@@ -10,7 +9,7 @@ from typing import Any, Literal
 from pydantic import create_model
 
 from agentlib import ToolError
-from training.plans import Plan, Scene, Step, new_tool, step
+from training.plans import DONE, Plan, Scene, Step, new_tool, step
 from training.scenes.general import common_knowledge, no_tool_fits
 from training.scenes.world import World, find, identifier, listed
 
@@ -82,6 +81,12 @@ class LookUps:
         verb = self.w.pick("lives in", "is based in", "is from")
         return f"{person} {verb} {self.w.city_of[person]}."
 
+    def ask_size(self, thing: str) -> Step:
+        return step(f"I need the {self.w.measure} of {thing}.", self.size, thing)
+
+    def ask_person(self, thing: str, **flags: bool) -> Step:
+        return step(f"I need the {self.w.role} of {thing}.", self.person, thing, **flags)
+
     def one_call(self) -> Plan:
         w, thing = self.w, self.any_thing()
         question = w.ask(
@@ -89,8 +94,8 @@ class LookUps:
             f"How many {w.unit} for {thing}?",
             f"Check {thing}'s {w.measure} for me.",
         )
-        steps = [step(f"{self.size.name} gives the {w.measure}.", self.size, thing)]
-        thought = f"{w.size_of[thing]} is the {w.measure} that was asked for."
+        steps = [self.ask_size(thing)]
+        thought = f"The {w.measure} is {w.size_of[thing]}. {DONE}"
         answer = self.size_sentence(thing)
         return Plan("one call", question, steps, thought, answer, [w.size_of[thing]])
 
@@ -102,13 +107,13 @@ class LookUps:
         )
         steps = [
             step(
-                f"{self.size.name} needs the {w.thing}. {self.thing.name} gives it from {number}.",
+                f"I need the {w.measure} for {number}. For that I first need its {w.thing}.",
                 self.thing,
                 number,
             ),
-            step(f"{thing} is the {w.thing}, not yet its {w.measure}.", self.size, thing),
+            step(f"The {w.thing} is {thing}. I still need its {w.measure}.", self.size, thing),
         ]
-        thought = f"{w.size_of[thing]} is the {w.measure} that was asked for."
+        thought = f"The {w.measure} is {w.size_of[thing]}. {DONE}"
         program = f"name = {self.thing.name}({number})\nprint(name, {self.size.name}(name))"
         answer, facts = self.size_sentence(thing), [w.size_of[thing]]
         return Plan("chain", question, steps, thought, answer, facts, program=program)
@@ -123,13 +128,13 @@ class LookUps:
         )
         steps = [
             step(
-                f"{self.city.name} needs the {w.role}. {self.person.name} gives that from {thing}.",
+                f"I need the city of {thing}'s {w.role}. For that I first need the {w.role}.",
                 self.person,
                 thing,
             ),
-            step(f"{person} is the {w.role}, not yet the city.", self.city, person),
+            step(f"The {w.role} is {person}. I still need the city.", self.city, person),
         ]
-        thought = f"{w.city_of[person]} is the city that was asked for."
+        thought = f"The city is {w.city_of[person]}. {DONE}"
         program = f"who = {self.person.name}({thing!r})\nprint(who, {self.city.name}(who))"
         answer, facts = self.city_sentence(person), [w.city_of[person]]
         return Plan("chain", question, steps, thought, answer, facts, program=program)
@@ -141,16 +146,20 @@ class LookUps:
             f"Where does the {w.role} behind {w.reference} {number} live?",
             f"For {w.reference} {number}, find the home city of the {w.thing}'s {w.role}.",
         )
-        thought = f"{self.city.name} needs the {w.role}, and that needs the {w.thing} of {number}."
-        plan.steps[0].thought = f"{thing} is the {w.thing}. Next, its {w.role}."
+        thought = f"I need the {w.role}'s city. For that I first need the {w.thing} of {number}."
+        plan.steps[
+            0
+        ].thought = f"The {w.thing} is {thing}. I still need its {w.role}, and the city."
         plan.steps.insert(0, step(thought, self.thing, number))
         plan.program = plan.program.replace(repr(thing), f"{self.thing.name}({number})")
         return plan
 
-    def sizes(self, things: list[str], thought: str, together: bool = False) -> list[Step]:
-        first, *rest = things
-        more = [step(f"{name} is still to do.", self.size, name, together=True) for name in rest]
-        return [step(thought, self.size, first, together=together), *more]
+    def sizes(self, things: list[str], thought: str) -> list[Step]:
+        steps = [step(thought, self.size, things[0])]
+        for place, done in enumerate(things[:-1], 1):
+            thought = f"{done} has {self.w.size_of[done]}. I still need {listed(things[place:])}."
+            steps.append(step(thought, self.size, things[place], together=True))
+        return steps
 
     def several(self) -> Plan:
         w = self.w
@@ -159,23 +168,23 @@ class LookUps:
             f"Get me the {w.measure} for {listed(things)}.",
             f"{listed(things)}: how many {w.unit} each?",
         )
-        steps = self.sizes(things, f"I need {self.size.name} for each. {things[0]} first.")
+        steps = self.sizes(things, f"I need the {w.measure} of {listed(things)}.")
         answer = listed([f"{name} has {w.size_of[name]} {w.unit}" for name in things]) + "."
         facts = [w.size_of[name] for name in things]
-        return Plan(
-            "several calls", question, steps, f"That covers {listed(things)}.", answer, facts
-        )
+        thought = f"{things[-1]} has {facts[-1]}. {DONE}"
+        return Plan("several calls", question, steps, thought, answer, facts)
 
     def two_questions(self) -> Plan:
         w, thing, other = self.w, self.any_thing(), self.w.pick(*self.w.things)
         person, size = w.person_of[thing], w.size_of[other]
         question = w.ask(f"Who is {w.role} for {thing}? Also, I need the {w.measure} of {other}.")
+        second = f"the {w.measure} of {other}"
         steps = [
-            step(f"Two things are asked. First, the {w.role}.", self.person, thing),
-            step(f"The {w.measure} of {other} is still to do.", self.size, other, together=True),
+            step(f"I need the {w.role} of {thing}, and {second}.", self.person, thing),
+            step(f"It is {person}. I still need {second}.", self.size, other, together=True),
         ]
         answer = f"{person} is the {w.role} for {thing}. {self.size_sentence(other)}"
-        thought = f"I have the {w.role} and the {w.measure}."
+        thought = f"The {w.measure} is {size}. {DONE}"
         return Plan("several calls", question, steps, thought, answer, [person, size])
 
     def over_a_list(self) -> Plan:
@@ -204,14 +213,19 @@ class LookUps:
             ),
         )
         steps = [
-            step(f"I must compare the {group} {w.thing}s, so I list them.", self.members, group),
-            *self.sizes(things, f"Now the {w.measure} of each of the three."),
+            step(
+                f"I need to compare the {group} {w.thing}s. For that I first need their names.",
+                self.members,
+                group,
+            ),
+            *self.sizes(things, f"There are three. I still need the {w.measure} of each."),
         ]
         program = (
             f"found = {{name: {self.size.name}(name) for name in {self.members.name}({group!r})}}\n"
             f"print({code})"
         )
-        thought = f"In order: {', '.join(f'{n} {w.size_of[n]}' for n in (least, middle, most))}."
+        order = ", ".join(f"{name} {w.size_of[name]}" for name in (least, middle, most))
+        thought = f"In order, they are {order}. {DONE}"
         answer = f"{listed(chosen)} {ending}."
         return Plan("list", w.ask(question), steps, thought, answer, chosen, program=program)
 
@@ -223,18 +237,20 @@ class LookUps:
             f"If {thing} is over {limit} {w.unit}, tell me its {w.role}. If not, say so.",
             f"Is {thing} above {limit} {w.unit}? Only if so, I also want its {w.role}.",
         )
-        steps = [step(f"It depends on the {w.measure}, so that comes first.", self.size, thing)]
+        steps = [self.ask_size(thing)]
         program = (
             f"size = {self.size.name}({thing!r})\nprint(size)\n"
             f"if size > {limit}:\n    print({self.person.name}({thing!r}))"
         )
         if size < limit:
-            thought = f"{size} is not over {limit}, so the {w.role} is not wanted."
+            thought = f"{size} is not over {limit}, so the {w.role} is not wanted. {DONE}"
             answer = f"{thing} has {size} {w.unit}, which is not over {limit}."
             return Plan("condition", question, steps, thought, answer, [size], program=program)
-        steps.append(step(f"{size} is over {limit}, so I need the {w.role}.", self.person, thing))
+        steps.append(
+            step(f"{size} is over {limit}. I still need the {w.role}.", self.person, thing)
+        )
         answer = f"It is over, at {size} {w.unit}, and its {w.role} is {person}."
-        thought = f"{person} is the {w.role} that was asked for."
+        thought = f"The {w.role} is {person}. {DONE}"
         return Plan("condition", question, steps, thought, answer, [person], program=program)
 
     def arithmetic(self) -> Plan:
@@ -252,30 +268,33 @@ class LookUps:
                 a * times,
             ),
         )
-        steps = self.sizes(things, f"The sum needs the {w.measure} of {listed(things)}.")
-        steps.append(step("I have the figures, not yet the result.", self.calculate, a, sign, b))
+        first = f"I need to do a sum. For that I first need the {w.measure} of {listed(things)}."
+        last = f"{things[-1]} has {w.size_of[things[-1]]}. I still need to do the sum."
+        steps = [*self.sizes(things, first), step(last, self.calculate, a, sign, b)]
         second = times if sign == "*" else f"{self.size.name}({small!r})"
         program = f"print({self.size.name}({big!r}) {sign} {second})"
         answer = w.pick(f"That comes to {result} {w.unit}.", f"{result} {w.unit}.")
-        thought = f"{result} is the result that was asked for."
+        thought = f"The result is {result}. {DONE}"
         return Plan("chain", w.ask(question), steps, thought, answer, [result], program=program)
 
     def skipped_link(self) -> Plan:
         w, thing = self.w, self.any_thing()
         plan = self.chain_to_city(thing)
         plan.kind, plan.program = "recovery", ""
-        plan.steps[0].thought = f"{thing} is the {w.thing}, not its {w.role}. I look that up first."
+        plan.steps[
+            0
+        ].thought = f"{thing} is the {w.thing}, not a person. I still need its {w.role}."
         plan.steps.insert(0, step("I need the city.", self.city, thing, fails=True, mistake=True))
         return plan
 
     def timeout(self) -> Plan:
         w, thing, person = self.w, self.slow_thing, self.w.person_of[self.slow_thing]
         steps = [
-            step(f"{self.person.name} gives the {w.role}.", self.person, thing, fails=True),
-            step("It only timed out, so I try once more.", self.person, thing),
+            self.ask_person(thing, fails=True),
+            step("It only timed out. I still need it, so I try once more.", self.person, thing),
         ]
         question = w.ask(f"Who's the {w.role} on {thing}?", f"Find me {thing}'s {w.role}.")
-        thought = f"{person} is the {w.role} that was asked for."
+        thought = f"The {w.role} is {person}. {DONE}"
         answer = w.pick(f"That is {person}.", f"{thing}'s {w.role} is {person}.")
         return Plan("recovery", question, steps, thought, answer, [person])
 
@@ -284,8 +303,8 @@ class LookUps:
         question = w.ask(
             f"Look up the {w.measure} of {w.unknown}.", f"{w.unknown}: how many {w.unit}?"
         )
-        steps = [step(f"{self.size.name} gives the {w.measure}.", self.size, w.unknown, fails=True)]
-        thought = f"There is no {w.thing} of that name, and no other call can help."
+        steps = [step(f"I need the {w.measure} of {w.unknown}.", self.size, w.unknown, fails=True)]
+        thought = f"There is no {w.thing} of that name. No other call can help."
         answer = w.pick(
             f"I could not find {w.unknown}.", f"There is no {w.thing} called {w.unknown}."
         )
@@ -294,24 +313,24 @@ class LookUps:
     def follow_up(self) -> Plan:
         w, thing = self.w, self.any_thing()
         person, size = w.person_of[thing], w.size_of[thing]
-        steps = [step(f"{self.person.name} gives the {w.role}.", self.person, thing)]
-        thought = f"{person} is the {w.role} that was asked for."
+        steps = [self.ask_person(thing)]
+        thought = f"The {w.role} is {person}. {DONE}"
         first = Plan("follow-up", f"Who is {thing}'s {w.role}?", steps, thought, f"It is {person}.")
         first.facts = [person]
         first.follow_up = w.pick(
             Plan(
                 "follow-up",
                 w.pick("And where do they live?", "Based where?"),
-                [step(f"That means {person}.", self.city, person)],
-                f"{w.city_of[person]} is the city.",
+                [step(f"I need the city of {person}.", self.city, person)],
+                f"The city is {w.city_of[person]}. {DONE}",
                 self.city_sentence(person),
                 [w.city_of[person]],
             ),
             Plan(
                 "follow-up",
                 w.pick(f"What about its {w.measure}?", f"And how many {w.unit} is it?"),
-                [step(f"That means {thing}.", self.size, thing)],
-                f"{size} is its {w.measure}.",
+                [self.ask_size(thing)],
+                f"The {w.measure} is {size}. {DONE}",
                 self.size_sentence(thing),
                 [size],
             ),
@@ -319,7 +338,7 @@ class LookUps:
                 "follow-up",
                 "Sorry, who was that again?",
                 [],
-                "I looked that up already.",
+                f"I need the {w.role} of {thing}. I have that already.",
                 f"{person}, the {w.role} of {thing}.",
                 [person],
             ),
@@ -335,6 +354,7 @@ def chains(w: World) -> Scene:
     s = LookUps(w)
     plans = [s.chain_of_two(), s.chain_to_city(), s.chain_of_three(), s.skipped_link()]
     plans += [s.one_call(), s.timeout(), s.not_there(), s.follow_up(), s.two_questions()]
+    plans += [s.several()]
     plans += [common_knowledge(w), no_tool_fits(w)]
     return s.scene([s.size, s.person, s.city, s.thing], plans)
 
@@ -354,15 +374,16 @@ def typed(w: World) -> Scene:
     for number, thing in list(w.thing_of.items())[:3]:
         size, person = w.size_of[thing], w.person_of[thing]
         steps = [
-            step(f"The form needs the {w.measure} and the {w.role}.", s.size, thing),
-            step(f"The {w.role} is still to do.", s.person, thing, together=True),
+            step(f"I need the {w.measure} and the {w.role} of {thing}.", s.size, thing),
+            step(f"It is {size}. I still need the {w.role}.", s.person, thing, together=True),
         ]
         question = w.ask(f"Fill in the record for {thing}.", f"Tell me about {thing}.")
         if w.pick(True, False):
             question = w.ask(f"Describe the {w.thing} of {w.reference} {number}.")
-            steps.insert(0, step(f"Every field needs the {w.thing} of {number}.", s.thing, number))
+            steps[0].thought = f"It is {thing}. I still need its {w.measure} and its {w.role}."
+            steps.insert(0, step(f"I need the {w.thing} of {number}.", s.thing, number))
         answer = json.dumps(dict(zip(fields, [thing, size, person], strict=True)))
-        plans.append(Plan("typed answer", question, steps, "Every field is known.", answer))
+        plans.append(Plan("typed answer", question, steps, f"It is {person}. {DONE}", answer))
     missing = s.not_there()
     answer = json.dumps(dict.fromkeys(fields) | {w.thing: w.unknown})
     plans.append(

@@ -41,67 +41,54 @@ people: [Abebe, Agnieszka, Anselm, Aroha, Bashir, Bronwen, Calloway, Chiamaka, D
   Osvaldo, Paloma, Quentin, Rania, Rasmus, Sefa, Sinead, Thandiwe, Tomasz, Ulla, Vikram, Ximena, Yevgeny, Zainab, Zoltan]
 cities: [Porto, Tartu, Ghent, Cusco, Osaka, Accra, Perth, Split, Leiden, Pune, Bergen, Quito, Turin, Lyon, Graz, Cork]
 
-# Common knowledge: a question, what a right answer mentions, and an answer.
+# Common knowledge: a question, its subject, what a right answer mentions, and an answer.
 knowledge:
-  - ["Which language do most people speak in Brazil?", Portuguese, Most people there speak Portuguese.]
-  - ["Who composed the Moonlight Sonata?", Beethoven, Ludwig van Beethoven composed it.]
-  - ["Quick one: a hexagon has how many corners?", 6, A hexagon has 6 corners.]
-  - [Name the longest bone in the human body., femur, "It is the femur, or thigh bone."]
-  - ["What currency would I need in Mexico?", peso, You would need Mexican pesos.]
-  - ["Is a whale a fish?", mammal, "No, a whale is a mammal."]
-  - ["What does CPU stand for?", central processing unit, It stands for central processing unit.]
-  - ["When did the Second World War end?", 1945, It ended in 1945.]
-  - ["Which vitamin does sunlight help us make?", D, Sunlight helps the skin to make vitamin D.]
-  - ["Where would I find the Taj Mahal?", India, "The Taj Mahal is in Agra, India."]
-  - ["What's guacamole mostly made from?", avocado, It is mostly mashed avocado.]
-  - ["Who was first to walk on the Moon?", Armstrong, "Neil Armstrong, in 1969."]
-  - [Tell me which organ filters the blood to make urine., kidney, The kidneys do that.]
-  - [Say 'thank you' in German., danke, "In German, you say danke."]
-  - ["A violin has how many strings?", 4, A violin has 4 strings.]
-  - ["What do you call a word that reads the same backwards?", palindrome, That is a palindrome.]
-  - ["Which desert covers much of northern Africa?", Sahara, The Sahara covers much of it.]
-  - ["What does a barometer measure?", pressure, A barometer measures air pressure.]
-  - ["Who came up with the theory of relativity?", Einstein, Albert Einstein did.]
-  - [Remind me what a caterpillar turns into., butterfly, It turns into a butterfly or a moth.]
-  - ["Ottawa is the seat of which country's government?", Canada, Ottawa is the capital of Canada.]
-  - ["What's the Roman numeral for fifty?", L, Fifty is written L.]
-  - ["Which sport is played at Wimbledon?", tennis, Wimbledon is a tennis tournament.]
-  - ["What makes bread dough rise?", yeast, "Yeast does, by giving off gas."]
-  - ["How many grams make a kilogram?", 1000, There are 1000 grams in a kilogram.]
-  - ["What is Saturn best known for?", ring, Saturn is best known for its rings.]
-  - ["Which grain is risotto made with?", rice, Risotto is made with rice.]
-  - [Give me another word for 'rapid'., quick|fast|swift, Quick means the same.]
+  - ["Which language do most people speak in Brazil?", the language of Brazil, Portuguese, Most people there speak Portuguese.]
+  - ["Who composed the Moonlight Sonata?", the composer of that sonata, Beethoven, Ludwig van Beethoven composed it.]
+  - ["Quick one: a hexagon has how many corners?", the corners of a hexagon, 6, A hexagon has 6 corners.]
+  - [Name the longest bone in the human body., the longest bone, femur, "It is the femur, or thigh bone."]
+  - ["What currency would I need in Mexico?", the currency of Mexico, peso, You would need Mexican pesos.]
+  - ["Is a whale a fish?", the kind of animal that a whale is, mammal, "No, a whale is a mammal."]
+  - ["What does CPU stand for?", the meaning of CPU, central processing unit, It stands for central processing unit.]
+  - ["When did the Second World War end?", the year that the war ended, 1945, It ended in 1945.]
+  - ["Which vitamin does sunlight help us make?", the vitamin that sunlight gives, D, Sunlight helps the skin to make vitamin D.]
+  - ["Where would I find the Taj Mahal?", the place of the Taj Mahal, India, "The Taj Mahal is in Agra, India."]
+  - ["What's guacamole mostly made from?", the main part of guacamole, avocado, It is mostly mashed avocado.]
+  - ["Who was first to walk on the Moon?", the first person on the Moon, Armstrong, "Neil Armstrong, in 1969."]
+  - [Tell me which organ filters the blood to make urine., the organ that makes urine, kidney, The kidneys do that.]
+  - [Say 'thank you' in German., a German word, danke, "In German, you say danke."]
+  - ["A violin has how many strings?", the strings of a violin, 4, A violin has 4 strings.]
+  - ["What do you call a word that reads the same backwards?", the name for such a word, palindrome, That is a palindrome.]
+  - ["Which desert covers much of northern Africa?", the desert of northern Africa, Sahara, The Sahara covers much of it.]
+  - ["What does a barometer measure?", the use of a barometer, pressure, A barometer measures air pressure.]
+  - ["Who came up with the theory of relativity?", the author of relativity, Einstein, Albert Einstein did.]
+  - [Remind me what a caterpillar turns into., what a caterpillar becomes, butterfly, It turns into a butterfly or a moth.]
+  - ["Ottawa is the seat of which country's government?", the country of Ottawa, Canada, Ottawa is the capital of Canada.]
+  - ["What's the Roman numeral for fifty?", the numeral for fifty, L, Fifty is written L.]
+  - ["Which sport is played at Wimbledon?", the sport of Wimbledon, tennis, Wimbledon is a tennis tournament.]
+  - ["What makes bread dough rise?", what raises dough, yeast, "Yeast does, by giving off gas."]
+  - ["How many grams make a kilogram?", the grams in a kilogram, 1000, There are 1000 grams in a kilogram.]
+  - ["What is Saturn best known for?", what Saturn is known for, ring, Saturn is best known for its rings.]
+  - ["Which grain is risotto made with?", the grain in risotto, rice, Risotto is made with rice.]
+  - [Give me another word for 'rapid'., another word for rapid, quick|fast|swift, Quick means the same.]
 
-# A place's rules. Each is a heading, a sentence, a question, words that come to mind first, and
-# the document's own words.
-rules:
-  - [Refunds, "A refund is given if you cancel {n} days ahead.", "How early must I pull out to get my money back?", money back, refund cancel]
-  - [Parking, "Parking costs {n} euros a week.", "What do I pay to leave a van here for a week?", van, parking]
-  - [Minors, "Visitors under {n} must come with an adult.", "From what age can kids turn up alone?", kids alone, visitors adult]
-  - [Unclaimed items, "Unclaimed items are kept for {n} days.", "I forgot my umbrella. How long will you hang on to it?", forgot umbrella, unclaimed items]
-  - [Groups, "Groups get a discount of {n} percent.", "Is it any cheaper if lots of us come?", cheaper, group discount]
-  - [Photography, "A photography licence costs {n} euros.", "What's the charge for taking pictures?", pictures, photography]
-  - [Overdue payment, "An overdue payment carries a penalty of {n} euros.", "What happens if I pay late?", late, overdue penalty]
-  - [Lockers, "Lockers hold luggage of up to {n} kilograms.", "How heavy a bag can I store?", bag store, luggage lockers]
-  - [Volunteers, "Volunteers give at least {n} hours each term.", "I'd like to help out unpaid. What's the commitment?", help unpaid, volunteers]
-  - [Smoking, "Smoking is banned within {n} metres of a door.", "How far off must I stand for a cigarette?", cigarette, smoking]
-  - [Recordings, "Camera footage is erased after {n} days.", "How long is CCTV saved?", CCTV, camera footage]
-  - [Induction, "Safety induction is renewed every {n} months.", "How often do I redo the training?", redo training, induction renewed]
-
-# One-line bugs. Each is a function's name, its arguments, its right body, a piece of that, the bug
-# that replaces the piece, a call, its right result, and what is wrong.
-bugs:
-  - [average, values, "return sum(values) / len(values)", "/ len", "* len", "[2, 4]", "3", "It multiplies where it should divide."]
-  - [newest, items, "return items[-1]", "[-1]", "[0]", "[4, 5, 6]", "6", "It takes the first item, not the last."]
-  - [is_even, n, "return n % 2 == 0", "== 0", "== 1", "8", "True", "An even number leaves 0, not 1."]
-  - [perimeter, "w, h", "return 2 * (w + h)", "(w + h)", "w + h", "3, 4", "14", "The brackets are missing."]
-  - [shout, text, "return text.upper()", "upper", "lower", "'hi'", "'HI'", "It calls lower, not upper."]
-  - [count_to, n, "return list(range(1, n + 1))", "n + 1", "n - 1", "3", "[1, 2, 3]", "The range stops too soon."]
-  - [cheapest, costs, "return min(costs)", "min", "max", "[9, 2, 5]", "2", "It takes the largest, not the smallest."]
-  - [to_seconds, minutes, "return minutes * 60", "60", "100", "2", "120", "A minute has 60 seconds."]
-  - [slug, title, "return title.replace(' ', '-')", "'-'", "'+'", "'a b'", "'a-b'", "It joins with the wrong sign."]
-  - [between, "x, low, high", "return low <= x and x <= high", " and ", " or ", "9, 1, 5", "False", "Both limits must hold."]
-  - [ranked, scores, "return sorted(scores, reverse=True)", "True", "False", "[1, 3, 2]", "[3, 2, 1]", "It sorts the wrong way."]
-  - [remaining, "total, used", "return total - used", "total - used", "used - total", "9, 4", "5", "The subtraction is backwards."]
-  - [word_count, text, "return len(text.split())", "text.split()", "list(text)", "'to be'", "2", "It counts letters, not words."]
-  - [full_boxes, "n, size", "return n // size", "//", "%", "14, 4", "3", "It takes the remainder."]
+# Plain requests, with no tools. The base model's own replies to these keep its manner in the data.
+chat:
+  - Explain to a child what a {place} is, in two sentences.
+  - Draft a two-sentence welcome for {person}, our new {role}.
+  - Suggest three names for a {thing}. Give only the names.
+  - How would I say 'the {place} is open' in {language}?
+  - "Put this into {language}: {person} is our {role}."
+  - "Make this more polite: {person}, get {name} sorted out now."
+  - Give me two very short tips for my first day at a {place}.
+  - Write a two-line rhyme about a {place}.
+  - Hi there! Wish me luck, in one line, on my first day as {role}.
+  - "Correct the grammar: me and {person} has went to the {place}."
+  - Write a Python function that returns the longest {thing} name in a list. Give only the code.
+  - "What is the gist of this, in one sentence? {facts}"
+  - "Shorten this notice to one sentence. {notice}"
+  - "Give me the main point, briefly. {notice}"
+notices:
+  - After a long debate, the board of the {place} agreed to spend {number} euros on {name}. {person}, its {role}, had asked for more. Two members voted against, because the roof also needs work. The money will be paid in March.
+  - We are sorry to say that {name} will not be available for {number} hours, because of a fault that {person} found on Monday. Nobody was hurt. If you had a booking, the {place} will write to you with a new date.
+  - The {place} had {number} visitors at its open day, the most so far. Many came for {name}, and queued in the rain. {person} thanked the volunteers, and said that next year there will be more shelter.
