@@ -20,7 +20,7 @@ def own(
     runs: Annotated[Path, typer.Argument(help="A folder of saved runs that went well.")],
     out: Annotated[Path, typer.Option(help="A folder for the adapter.")] = BUILD / "mine",
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the data.")] = 5,
-    packs: Annotated[int, typer.Option(min=0, help="Packs of our broad data to mix in.")] = 0,
+    packs: Annotated[int, typer.Option(min=0, help="Packs of our look-ups to mix in.")] = 0,
     base: Annotated[str, typer.Option(help="A folder or hub name.")] = "HuggingFaceTB/SmolLM3-3B",
     venv: Annotated[Path, typer.Option(help="Training's own environment.")] = BUILD / "venv",
 ) -> None:

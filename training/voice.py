@@ -1,4 +1,4 @@
-"""Let the base model speak, so that training does not replace its manner with our templates'."""
+"""Let the base model speak, so that training does not replace its manner with ours."""
 
 import re
 from collections import Counter

@@ -14,7 +14,7 @@ from agentlib.messages import Reply
 from agentlib.models.base import Model
 from benchmarks.tasks import sets
 from training import packs
-from training.plans import BadPlan, perform
+from training.plans import BadPlan, perform, results
 from training.scenes import SCENES, advisor, lookups
 from training.scenes.world import WORDS, World
 from training.stories import FOLDER, read_world, stories
@@ -63,6 +63,12 @@ def test_a_story_is_learnt_word_for_word():
             examples = [e for p in scene.plans for e in play(scene, p, "react", None, None, {})]
             learnt = [turn["messages"][-1]["content"] for e in examples for turn in e.turns]
             assert learnt == re.findall(r"THOUGHT: .*\n(?:ACTION|FINAL ANSWER): .*", world)
+
+
+def test_the_story_in_the_manual_runs():
+    manual = (FOLDER.parent / "README.md").read_text("utf-8")
+    scene = read_world(manual.split("# A library")[1].split("```")[0], "mine")
+    assert results(perform(scene, scene.plans[0], "react")) == "4410\nRenewed."
 
 
 def test_a_story_with_a_slip_in_it_is_refused():

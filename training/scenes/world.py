@@ -40,12 +40,6 @@ class World:
     def some(self, count: int) -> list[str]:
         return self.random.sample(self.things, count)
 
-    def day(self) -> tuple[str, str]:
-        """A day soon, as a person would write it and as a tool takes it."""
-        day = self.today + timedelta(self.random.randint(1, 40))
-        forms = [f"{day.day} {day:%B %Y}", f"{day:%B} {day.day}, {day.year}", str(day)]
-        return ("tomorrow" if day == self.today + timedelta(1) else self.pick(*forms)), str(day)
-
     def ask(self, *questions: str) -> str:
         """One of these questions, as one of several people would type it."""
         question = self.pick(*questions)
