@@ -26,9 +26,8 @@ def own(
 ) -> None:
     """Train on your runs, and write OUT/adapter.gguf. After an interrupt, it carries on."""
     data = out / "packs.json"
-    write(
-        data, count=packs, with_stories=False, add=[runs]
-    )  # First, so that a wrong folder costs no download.
+    # First, so that a wrong folder costs no download.
+    write(data, count=packs, story_set="none", add=[runs])
     python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
         step("Making an environment", sys.executable, "-m", "venv", venv)

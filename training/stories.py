@@ -1,4 +1,4 @@
-"""Stories: runs that are written out in `stories/*.txt`, each in a small world of its own.
+"""Stories: runs that are written out in `stories/ROUND/*.txt`, each in a small world of its own.
 
 A program that fills in templates makes many runs of a few shapes, and a model learns the shapes.
 Stories are few, but no two are alike. README.md describes the format.
@@ -21,8 +21,8 @@ FOLDER = Path(__file__).with_name("stories")
 TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean", "dict": "object"}
 
 
-def stories() -> Iterator[Scene]:
-    for path in sorted(FOLDER.glob("*.txt")):
+def stories(folder: Path) -> Iterator[Scene]:
+    for path in sorted(folder.glob("*.txt")):
         for world in re.split(r"^# .*", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             yield read_world(world, kind=path.stem)
 

@@ -23,7 +23,7 @@ from training.plans import Plan, Scene, mistakes, perform
 from training.scenes import SCENES
 from training.scenes.advisor import advisor_pack
 from training.scenes.world import World
-from training.stories import stories
+from training.stories import FOLDER, stories
 from training.voice import Voice
 from workshop.common import run, say
 
@@ -44,7 +44,7 @@ SHORT_PROMPTS = {
 def write(
     out: Annotated[Path, typer.Option(help="The file to write.")] = BUILD / "packs.json",
     count: Annotated[int, typer.Option("--packs", min=0, help="Of generated runs.")] = 52,
-    with_stories: Annotated[bool, typer.Option("--stories/--no-stories", help="Ours.")] = True,
+    story_set: Annotated[str, typer.Option("--stories", help="1, 2, or none.")] = "1",
     seed: Annotated[int, typer.Option(help="Another seed gives other runs.")] = 0,
     style: Annotated[list[str] | None, typer.Option(help="Only these. Repeat it.")] = None,
     add: Annotated[list[Path] | None, typer.Option(help="A saved run, or a folder.")] = None,
@@ -54,13 +54,15 @@ def write(
     """Write the training data. With --voice, the same command carries on after an interrupt."""
     if unknown := set(style or ()) - set(STYLES):
         raise UsageError(f"There is no style {min(unknown)!r}. Choose from {', '.join(STYLES)}.")
+    if story_set != "none" and not any((FOLDER / story_set).glob("*.txt")):
+        raise UsageError(f"There are no stories in {FOLDER / story_set}.")
     yours = list(saved_runs(add or []))
     speaker = None
     if voice:
         base: Any = {"adapter": None} if voice.partition(":")[0] == "local" else {}
         live = get_model(voice, max_tokens=150, **base)
         speaker = Voice(get_model(f"replay:{out.absolute().parent / 'voice'}", record=live), own)
-    written = list(story_packs(seed, style or STORY_STYLES)) if with_stories else []
+    written = list(story_packs(FOLDER / story_set, seed, style or STORY_STYLES))
     for number in range(count):
         written.append(make_pack(seed, number, style or STYLE_ORDER, speaker))
         if speaker:
@@ -75,9 +77,9 @@ def write(
     say(f"Wrote {len(written)} packs to {out}. Runs: {by}.")
 
 
-def story_packs(seed: int, styles: list[str]) -> Iterator[Pack]:
+def story_packs(folder: Path, seed: int, styles: list[str]) -> Iterator[Pack]:
     """Every story in the first style. Some worlds have a few of theirs in another style too."""
-    for number, scene in enumerate(stories()):
+    for number, scene in enumerate(stories(folder)):
         w = World(Random(f"{seed} story {number}"))
         for style in dict.fromkeys([styles[0], styles[number % len(styles)]]):
             w.random.shuffle(scene.tools)

@@ -70,7 +70,7 @@ def test_a_saved_run_becomes_an_adapter_that_the_local_model_loads(tmp_path, cap
     data, out = tmp_path / "packs.json", tmp_path / "round-1"
     scripted = get_model("scripted", replies=f"FINAL ANSWER: {ANSWER}")
     agent(scripted).run(QUESTION).save(tmp_path / "run.json")
-    write(data, count=1, with_stories=False, style=["react"], add=[tmp_path / "run.json"])
+    write(data, count=1, story_set="none", style=["react"], add=[tmp_path / "run.json"])
 
     with train(data, out) as first:
         assert any(line.startswith("Step 3 ") for line in first.stdout)
@@ -96,7 +96,7 @@ def test_a_saved_run_becomes_an_adapter_that_the_local_model_loads(tmp_path, cap
 
 
 def test_training_reads_the_very_text_that_the_server_makes(tmp_path):
-    write(tmp_path / "packs.json", count=8, with_stories=False)
+    write(tmp_path / "packs.json", count=8, story_set="none")
     command = [PYTHON, "-c", AS_TRAINING_SEES_IT, TINY / "weights", tmp_path / "packs.json"]
     rendered = json.loads(subprocess.check_output(command, cwd=ROOT))
     assert any(turn["tools"] for turn, _, _ in rendered)

@@ -31,7 +31,11 @@ several calls, typed answer"""
 @pytest.fixture(scope="module")
 def scenes():
     made = [make(World(Random(f"{name} {n}"))) for name, make in SCENES.items() for n in range(12)]
-    return [*made, *stories()]
+    return [*made, *all_stories()]
+
+
+def all_stories():
+    return [scene for folder in sorted(FOLDER.iterdir()) for scene in stories(folder)]
 
 
 def words(text):
@@ -49,7 +53,7 @@ def test_every_plan_goes_as_it_says(name, style):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_every_story_goes_as_it_says(style):
-    for scene in stories():
+    for scene in all_stories():
         for plan in scene.plans:
             run = perform(scene, plan, style)
             assert run.answer == plan.answer and not scene.to_come
@@ -57,7 +61,7 @@ def test_every_story_goes_as_it_says(style):
 
 def test_a_story_is_learnt_word_for_word():
     """Only its mistakes are left out, and the parser changes no call."""
-    for path in FOLDER.glob("*.txt"):
+    for path in FOLDER.glob("*/*.txt"):
         for world in re.split(r"^# .*", path.read_text("utf-8"), flags=re.MULTILINE)[1:]:
             scene = read_world(world, path.stem)
             examples = [e for p in scene.plans for e in play(scene, p, "react", None, None, {})]
@@ -76,6 +80,11 @@ def test_a_story_with_a_slip_in_it_is_refused():
         read_world("Question: Hi", "mine")
     with pytest.raises(BadPlan, match="one of these types"):
         read_world("TOOL: halve(n): Halve a number.", "mine")
+
+
+def test_a_set_of_stories_that_is_not_there_is_named(tmp_path):
+    with pytest.raises(UsageError, match="no stories in .*third"):
+        write(tmp_path / "packs.json", story_set="third")
 
 
 def test_every_choice_of_the_advisors_goes_as_it_says():
@@ -176,14 +185,14 @@ def test_your_own_runs_are_added_without_their_failed_calls(tmp_path, capsys):
     save("a.json", "native", Call("half", {"n": 7}), Call("half", {"n": 8}), "4")
     save("b.json", "react", "ACTION: half(n=8)\nOBSERVATION: 5", "FINAL ANSWER: 4")
     save("c.json", "native", *(Call("half", {"n": n}) for n in (2, 4, 6)), "No idea.")
-    write(tmp_path / "packs.json", count=0, with_stories=False, add=[tmp_path / "runs"])
+    write(tmp_path / "packs.json", count=0, story_set="none", add=[tmp_path / "runs"])
     assert "c.json is left out" in " ".join(capsys.readouterr().out.split())
     by_style = {each.style: each for (each,) in packs.load(tmp_path / "packs.json")}
     react, native = ([t["messages"][-1] for t in by_style[s].turns] for s in ("react", "native"))
     assert [reply["content"] for reply in react] == ["ACTION: half(n=8)", "FINAL ANSWER: 4"]
     assert len(native) == 2 and "8" in native[0]["tool_calls"][0]["function"]["arguments"]
     with pytest.raises(UsageError, match="nothing to write"):
-        write(tmp_path / "none.json", count=0, with_stories=False)
+        write(tmp_path / "none.json", count=0, story_set="none")
     with pytest.raises(packs.TrainingError, match="not training data"):
         packs.load(tmp_path / "runs" / "a.json")
 
