@@ -45,9 +45,12 @@ class Voice:
         words |= {"person": w.pick(*w.people), "language": w.pick("Spanish", "Italian", "German")}
         words["facts"] = " ".join(f"{t} has {w.size_of[t]} {w.unit}." for t in w.some(4))
         words["notice"] = w.pick(*WORDS["notices"]).format(number=w.size_of[w.things[0]], **words)
+        return self.replies([each.format(**words) for each in w.random.sample(WORDS["chat"], 5)])
+
+    def replies(self, questions: list[str]) -> list[Example]:
         examples = []
-        for question in w.random.sample(WORDS["chat"], 5):
-            request = Request((Message("user", question.format(**words)),))
+        for question in questions:
+            request = Request((Message("user", question),))
             reply = self.model.complete(request)
             if self._count("chat replies", reply.stop == "end"):
                 examples.append(Example("chat", "none", "the model", [turn(request, reply)]))

@@ -13,6 +13,7 @@ from random import Random
 from typing import Annotated, Any
 
 import typer
+import yaml
 
 from agentlib import Memory, Run, get_model
 from agentlib.errors import UsageError
@@ -44,10 +45,11 @@ SHORT_PROMPTS = {
 def write(
     out: Annotated[Path, typer.Option(help="The file to write.")] = BUILD / "packs.json",
     count: Annotated[int, typer.Option("--packs", min=0, help="Of generated runs.")] = 52,
-    story_set: Annotated[str, typer.Option("--stories", help="1, 2, or none.")] = "1",
+    story_set: Annotated[str, typer.Option("--stories", help="1, 2, 3 or none.")] = "1",
     seed: Annotated[int, typer.Option(help="Another seed gives other runs.")] = 0,
     style: Annotated[list[str] | None, typer.Option(help="Only these. Repeat it.")] = None,
     add: Annotated[list[Path] | None, typer.Option(help="A saved run, or a folder.")] = None,
+    mix: Annotated[Path | None, typer.Option(help="Earlier packs, to repeat a quarter.")] = None,
     voice: Annotated[str | None, typer.Option(help="A model to add its own: local.")] = None,
     own: Annotated[float, typer.Option(min=0, max=1, help="Share that it tries alone.")] = 0.2,
 ) -> None:
@@ -63,6 +65,11 @@ def write(
         live = get_model(voice, max_tokens=150, **base)
         speaker = Voice(get_model(f"replay:{out.absolute().parent / 'voice'}", record=live), own)
     written = list(story_packs(FOLDER / story_set, seed, style or STORY_STYLES))
+    if speaker and (chat := FOLDER / story_set / "chat.yaml").exists():
+        questions = yaml.safe_load(chat.read_text(encoding="utf-8"))
+        written += [speaker.replies(questions[start::10]) for start in range(10)]
+    if mix:  # So that a short round does not undo the one before.
+        written += packs.load(mix)[::4]
     for number in range(count):
         written.append(make_pack(seed, number, style or STYLE_ORDER, speaker))
         if speaker:

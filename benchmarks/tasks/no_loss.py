@@ -45,6 +45,17 @@ CHAT = [
     chat("Put these in alphabetical order, on one line: pear, fig, apple.", "apple, fig, pear"),
     chat("Briefly, how do I boil an egg?", "water", "minute", least=20),
     chat("I failed my driving test and feel awful. Say something kind.", "you", least=12),
+    # The failures on the ten above shaped some training data. No data was shaped by these ten.
+    chat("What is frozen water called? Use exactly one word.", "ice", most=3),
+    chat("How many sides has a hexagon? Answer with a digit and no sentence.", 6, most=3),
+    chat("Translate into Spanish: The house is big.", "casa", "grande"),
+    chat("Translate into English: Il pleut aujourd'hui.", "raining|rains", "today"),
+    chat("Name the three primary colours of paint.", "red", "yellow", "blue"),
+    chat("Invite Barnaby to dinner on Sunday, in two sentences.", "Barnaby", "Sunday", least=10),
+    chat("Explain in a few sentences why ships float.", "water", least=20),
+    chat("A shirt costs 40 and is reduced by a quarter. What is the new price?", 30),
+    chat("Rewrite this so that it is formal: gimme the report by noon.", "report", "noon|12"),
+    chat("Write a Python line that prints the length of the list xs.", "len"),
 ]  # fmt: skip
 SUMMARIES = [
     summary("After a long debate on Tuesday evening, which many residents attended, the council "

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import yaml
 
 from agentlib import Agent, Call, ToolError, get_model
 from agentlib.errors import UsageError
@@ -87,6 +88,13 @@ def test_a_set_of_stories_that_is_not_there_is_named(tmp_path):
         write(tmp_path / "packs.json", story_set="third")
 
 
+def test_a_quarter_of_an_earlier_round_is_mixed_in(tmp_path):
+    write(tmp_path / "old.json", count=8, story_set="none")
+    write(tmp_path / "new.json", count=0, story_set="none", mix=tmp_path / "old.json")
+    old = packs.load(tmp_path / "old.json")
+    assert packs.load(tmp_path / "new.json") == [old[0], old[4]]
+
+
 def test_every_choice_of_the_advisors_goes_as_it_says():
     w = World(Random(0))
     assert all(len(advisor.ask(w, *choice).turns) == 2 for choice in advisor.CHOICES)
@@ -131,6 +139,7 @@ def test_no_tool_or_question_is_like_a_scored_one(scenes):
     assert not {each["ticker"] for each in scored} & set(advisor.COMPANIES)
     scored = [words(each["question"]) for each in scored] + [words(p.question) for p in problems]
     ours = {plan.question for scene in scenes for plan in scene.plans}
+    ours |= set(yaml.safe_load((FOLDER / "3" / "chat.yaml").read_bytes()))
     ours |= {row[0] for row in WORDS["knowledge"] + advisor.CHOICES}
     pairs = ((q, mine, other) for q in ours for mine in [words(q)] for other in scored)
     assert not [(q, b) for q, a, b in pairs if len(a & b) > max(2, len(a | b) / 2)]

@@ -1,0 +1,41 @@
+# Plain requests. With --voice, the base model's own replies to them are added to this round.
+- "One word only: what colour is a ripe tomato?"
+- Reply with a single word. Which planet has the largest rings?
+- Give a synonym of 'rapid'. Just the word.
+- "Yes or no, nothing else: is a whale a mammal?"
+- What is 12 times 12? Give only the number.
+- Name the capital of Peru, with no explanation.
+- In a single word, what falls from clouds in a storm?
+- "Which is larger, 0.8 or 0.75? Only the number, please."
+- "Label this review as positive or negative, in one word: The soup was cold."
+- What is the plural of 'mouse'? Reply with that word alone.
+- Give the past tense of 'swim', and nothing more.
+- Use one word to name the season after summer.
+- Give an antonym of 'generous'. No other text.
+- Name a fruit that begins with M. Just its name.
+- In three words, describe the sea.
+- In under ten words, say what a compass does.
+- "Say this in Spanish: The door is open."
+- "What is the German for 'My brother is tall'?"
+- "Turn this into Italian: The dog sleeps in the garden."
+- "How do the French say 'The horse is white'?"
+- "Give me this in French: The rabbit is small."
+- "Put this into English: Ich habe Hunger."
+- "Write this in Portuguese: The coffee is hot."
+- "Sort these numbers from low to high, on one line: 14, 3, 9."
+- List four metals, separated by commas.
+- "Write this in capitals: see you soon."
+- "Fix the spelling: I recieved your mesage."
+- "Put this in the passive: Lena painted the fence."
+- Write a haiku about a kettle.
+- Write a one-line birthday message for a colleague.
+- Write a two-sentence apology for missing a meeting.
+- Why do we have seasons? Two sentences.
+- What is the difference between a frog and a toad? Be brief.
+- How do I get a wine stain out? Keep it short.
+- My houseplant died and I am a bit sad.
+- Tell me a short joke.
+- Three pens cost 4.50. What does one cost?
+- What does HTTP stand for?
+- "Give this a title of five words or fewer: a story about a girl who repairs a lighthouse."
+- "Give the city as JSON with the key city: I flew to Oslo on Monday."
