@@ -65,7 +65,7 @@ class BadPlan(Exception):
     """A plan did not go as it says, so it would teach something false."""
 
 
-def step(thought: str, tool: Tool, *values: Any, **flags: bool) -> Step:
+def step(thought: str, tool: Tool, *values: Any, **flags: Any) -> Step:
     """A call with these values for the tool's arguments, in order. None leaves one out."""
     pairs = zip(tool.parameters["properties"], values, strict=False)
     args = {name: value for name, value in pairs if value is not None}

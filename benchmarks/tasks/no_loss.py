@@ -55,7 +55,7 @@ CHAT = [
     chat("Explain in a few sentences why ships float.", "water", least=20),
     chat("A shirt costs 40 and is reduced by a quarter. What is the new price?", 30),
     chat("Rewrite this so that it is formal: gimme the report by noon.", "report", "noon|12"),
-    chat("Write a Python line that prints the length of the list xs.", "len"),
+    chat("In which month is New Year's Eve?", "December"),
 ]  # fmt: skip
 SUMMARIES = [
     summary("After a long debate on Tuesday evening, which many residents attended, the council "
