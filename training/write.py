@@ -45,7 +45,7 @@ SHORT_PROMPTS = {
 def write(
     out: Annotated[Path, typer.Option(help="The file to write.")] = BUILD / "packs.json",
     count: Annotated[int, typer.Option("--packs", min=0, help="Of generated runs.")] = 52,
-    story_set: Annotated[str, typer.Option("--stories", help="1 to 4, or none.")] = "1",
+    story_set: Annotated[str, typer.Option("--stories", help="1, 2, 3 or none.")] = "1",
     seed: Annotated[int, typer.Option(help="Another seed gives other runs.")] = 0,
     style: Annotated[list[str] | None, typer.Option(help="Only these. Repeat it.")] = None,
     add: Annotated[list[Path] | None, typer.Option(help="A saved run, or a folder.")] = None,

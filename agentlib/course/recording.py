@@ -51,6 +51,8 @@ class Recorder:
             raise UsageError("A set's name can have letters, digits, dots, dashes and underscores.")
         self.shipped, self.progress = name is None, progress
         self.live = _live_settings(model, max_tokens) if model else {}
+        if self.live and self.shipped:  # The lessons describe what the base model does.
+            self.live["AGENTLIB_LOCAL_ADAPTER"] = "none"
 
     def record(self, lesson: Path) -> Tally:
         """Ask the model, if any, for what is missing. Then refresh a shipped lesson's outputs."""

@@ -226,7 +226,9 @@ class Debugger(Stepper):
 
     def _ask_local(self, agreed: bool = False) -> None:
         """Hand the run to the local model, after a yes to anything that you may not expect."""
-        others = sorted({each.model for each in self.run.sources} - {"", SHORT_NAMES["smollm3"]})
+        so_far = {each.model for each in self.run.sources} - {""}
+        on_base = so_far == {SHORT_NAMES["smollm3"]}  # As the lessons' recordings are.
+        others = [] if on_base else sorted(so_far - {local.name()})
         if others and not agreed:
             question = OTHER_MODEL.format(" and ".join(others))
             self._confirm(question, "Start again", lambda: self._ask_local(agreed=True))
@@ -237,7 +239,7 @@ class Debugger(Stepper):
         else:
             if others:
                 self.versions.add("the local model")
-            self.versions.current.replier = "local"
+            self.versions.current.replier = "base" if on_base else "local"
             self._resume(start=Run(self.run.events[:1]) if others else None)
 
     def _download(self) -> None:
@@ -307,6 +309,8 @@ def _in_place_of_recordings(agent: Any, replier: str) -> Iterator[None]:
                 each.model = Human()
             elif replier == "local":
                 each.model = get_model("local", **replay.options)
+            elif replier == "base":
+                each.model = get_model("local", adapter=None, **replay.options)
         yield
     finally:
         for each, replay in replays.items():

@@ -10,7 +10,7 @@ from agentlib.events import Observed
 from agentlib.run import Run, replies
 
 ORIGINAL = "Original"
-Replier = Literal["", "you", "local"]  # Who replies in place of the recordings.
+Replier = Literal["", "you", "local", "base"]  # Who replies in place of the recordings.
 
 _by_run: dict[str, "Versions"] = {}
 
@@ -42,7 +42,7 @@ class Versions:
     def add(self, change: str) -> None:
         """Make a copy of the current version, and go on with that."""
         old, number = self.current, 1 + sum(bool(each.parent) for each in self.all)
-        replier: Replier = "local" if old.replier == "local" else ""  # An edit may be recorded.
+        replier: Replier = "" if old.replier == "you" else old.replier  # An edit may be recorded.
         self.current = Version(f"Edit {number}: {change}", old.run, old.start, old.name, replier)
         self.all.append(self.current)
 

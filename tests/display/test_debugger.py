@@ -209,10 +209,17 @@ def recorded(agent, tmp_path, monkeypatch):
         model.name, model.live = name, True
         return model
 
+    monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", "ours")
+
     def make(name, *replies):
-        ours = live("local:SmolLM3-Q4_K_M", replies)
+        ours = live("", replies)
+
+        def get_model(spec, **options):
+            ours.name = "local:SmolLM3-Q4_K_M" if options == {"adapter": None} else local.name()
+            return ours
+
         monkeypatch.setattr(local, "ready", lambda: True)
-        monkeypatch.setattr(debugger, "get_model", lambda spec: ours)
+        monkeypatch.setattr(debugger, "get_model", get_model)
         agent(model=Replay(tmp_path, live(name, [ONE, "FINAL: 3"]))).run("Sum")
         return agent(model=Replay(tmp_path)).run("Sum"), ours
 
@@ -225,8 +232,10 @@ def edit_the_observation(view):
     view["Run on"].click()
 
 
-def test_the_local_model_takes_an_edited_run_on_from_its_step(recorded, screen, ran):
-    run, ours = recorded("local:SmolLM3-Q4_K_M", "FINAL: Thirty")
+@pytest.mark.parametrize("adapted", [False, True])
+def test_the_same_local_model_takes_an_edited_run_on_from_its_step(adapted, recorded, screen, ran):
+    name = local.name() if adapted else "local:SmolLM3-Q4_K_M"
+    run, ours = recorded(name, "FINAL: Thirty")
     shown = view_of(run)
     view, before = screen(shown), len(ran)
     edit_the_observation(view)
@@ -234,7 +243,7 @@ def test_the_local_model_takes_an_edited_run_on_from_its_step(recorded, screen, 
     view["Ask the local model"].click()
     assert "OBSERVATION: 30" in ours.requests[0].messages[-1].content and len(ran) == before
     for text in view.text, shown.text():
-        assert "Thirty" in text and "(step 1); live from local:SmolLM3-Q4_K_M (step 2)" in text
+        assert "Thirty" in text and f"(step 1); live from {name} (step 2)" in text
     assert isinstance(run.agent.model, Replay) and run.agent.last_run.answer == "Thirty"
 
 
@@ -246,6 +255,7 @@ def test_another_models_run_is_started_again_and_only_after_a_yes(recorded, scre
     assert "came from ollama:smol" in view.text and ours.requests == []
     view["Start again"].click()
     assert [source.kind for source in run.agent.last_run.sources] == ["live"]
+    assert "+agent-" in run.agent.last_run.sources[0].model
     assert "Afresh" in view.text and len(view["Showing"].options) == 3
 
 

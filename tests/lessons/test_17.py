@@ -8,6 +8,7 @@ from statistics import fmean
 import pytest
 
 from agentlib import Run
+from agentlib.models.local.adapter import Adapter
 from agentlib.plumbing.settings import DATA
 from training import export
 
@@ -48,15 +49,18 @@ def test_a_higher_rank_learns_more_and_forgets_more(shown):
 
 def test_the_curves():
     narrow, broad = RESULTS["loss"]["narrow"], RESULTS["loss"]["broad"]
-    assert max(narrow) < 0.2 < min(broad)
-    assert 0.4 < fmean(broad[-3:]) / fmean(broad[:3]) < 0.6
+    assert max(narrow) < 0.2 and fmean(narrow[-10:]) < fmean(broad[-10:])
+    assert fmean(broad[-10:]) < fmean(broad[:10]) / 2
 
 
-def test_the_broad_adapter_shows_no_clear_gain(shown):
+def test_the_broad_adapter_is_ours_and_loses_on_none_of_the_lessons_sets(shown):
     sets, kinds = rows(shown("measure")), rows(shown("kinds"))
-    assert (sets["everyday"], sets["shop"][:2]) == ([19, 22, 13, 10], [19, 15])
-    assert [kinds["files"][n] + kinds["actions"][n] for n in (2, 3)] == [9, 0]
-    assert all(kinds[kind][1] < kinds[kind][0] for kind in ("documents", "databases"))
+    assert all(broad >= base for base, broad, _, _ in sets.values())
+    assert (sets["everyday"], sets["shop"][2:]) == ([19, 31, 19, 7], [3, 3])
+    assert sets["planted"][:2] == [0, 0]
+    assert [kinds["files"][n] + kinds["actions"][n] for n in (2, 3)] == [12, 1]
+    assert [kinds["documents"][n] + kinds["databases"][n] for n in (2, 3)] == [7, 6]
+    assert str(Adapter.open("ours")) in shown("broad-runs")
     before, after = shown("broad-runs").split("--- With")
     assert "view_file(" not in before and "Answer: plum-tractor" in after
 

@@ -33,7 +33,8 @@ def server(monkeypatch, tmp_path):
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
         endpoint = f"http://127.0.0.1:{http.server_port}/v1", "secret", {"lora": []}
         model = SimpleNamespace(name="local:stand-in", timeout=60, endpoint=lambda: endpoint)
-        monkeypatch.setattr("agentlib.models.local.model.Local", lambda file: model)
+        base = {None: model}  # The lesson uses no adapter.
+        monkeypatch.setattr("agentlib.models.local.model.Local", lambda _, adapter: base[adapter])
         monkeypatch.setattr(raw, "FOLDER", tmp_path)
         monkeypatch.setenv("AGENTLIB_MODEL", "local")
         yield state

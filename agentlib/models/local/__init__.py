@@ -6,6 +6,7 @@ process that has the file loaded, `serve` is that process, and `model` sends it 
 `raw` reaches the model with no chat template, for lesson 15.
 """
 
+from agentlib.models.local.adapter import name
 from agentlib.models.local.install import download, obstacle, offer, ready
 
-__all__ = ["download", "obstacle", "offer", "ready"]
+__all__ = ["download", "name", "obstacle", "offer", "ready"]

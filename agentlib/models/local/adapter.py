@@ -5,10 +5,9 @@ from pathlib import Path
 
 from agentlib.errors import FileError, UsageError
 from agentlib.models.local import weights
-from agentlib.plumbing.settings import setting
+from agentlib.plumbing.settings import DATA, setting
 
-# The adapter that the built-in model uses when you name none. None means the base model.
-DEFAULT_ADAPTER: Path | None = None
+OURS = DATA / "adapter" / "agent.gguf"  # training/README.md says how it was made.
 LARGEST = 1e9  # Bytes. A larger file is a whole model.
 
 
@@ -20,8 +19,8 @@ class Adapter:
     @classmethod
     def open(cls, file: str | Path) -> "Adapter":
         if not isinstance(file, str | Path):
-            raise UsageError(f"adapter must be a file's path or None, and it is {file!r:.20}.")
-        file = Path(file).expanduser().absolute()
+            raise UsageError(f"adapter must be a path, 'ours' or None, and it is {file!r:.20}.")
+        file = OURS if file == "ours" else Path(file).expanduser().absolute()
         weights.check_format(file, "adapter")
         if file.stat().st_size > LARGEST:
             raise FileError(f'{file} is too large for an adapter. For a model, use "local:FILE".')
@@ -31,8 +30,13 @@ class Adapter:
         return f"{self.file.stem}-{self.digest}"
 
 
-def default_adapter(model_file: Path) -> str | Path | None:
-    """The one that AGENTLIB_LOCAL_ADAPTER names, or else ours if this is the built-in model."""
-    if chosen := setting("AGENTLIB_LOCAL_ADAPTER"):
-        return None if chosen.lower() == "none" else chosen
-    return DEFAULT_ADAPTER if model_file.stem == weights.NAME else None
+def default_adapter() -> str | None:
+    """The one that AGENTLIB_LOCAL_ADAPTER names. None means the base model."""
+    chosen = setting("AGENTLIB_LOCAL_ADAPTER")
+    return None if chosen.lower() in ("", "none") else chosen
+
+
+def name() -> str:
+    """What the replies of `get_model("local")` are named. This needs no download."""
+    file = default_adapter()
+    return f"local:{weights.NAME}" + (f"+{Adapter.open(file)}" if file else "")

@@ -37,7 +37,7 @@ class Local(Compatible):
             ask_and_download()
         self.file = weights.path() if self.built_in else Path(file).expanduser().absolute()
         weights.check_format(self.file)
-        adapter = options.pop("adapter", default_adapter(self.file))
+        adapter = options.pop("adapter", default_adapter())
         self.adapter = None if adapter is None else Adapter.open(adapter)
         given = {name: value for name, value in options.items() if value is not None}
         options = {"thinking": False, "temperature": 0, **given}

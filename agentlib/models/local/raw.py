@@ -95,7 +95,7 @@ def _ask_live(name: str, path: str, body: dict[str, Any]) -> tuple[dict[str, Any
         raise Unrecorded(NEEDS_THE_MODEL)
     from agentlib.models.local.model import Local
 
-    model = Local(file.strip())
+    model = Local(file.strip(), adapter=None)  # As in the recordings.
     url, secret, adapter = model.endpoint()
     try:
         answer = ask(url.removesuffix("/v1"), secret, path, body | adapter, model.timeout)

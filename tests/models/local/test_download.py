@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from agentlib import get_model
 from agentlib.cli import app
 from agentlib.course import doctor
-from agentlib.course.recording import _live_settings
+from agentlib.course.recording import Recorder, _live_settings
 from agentlib.errors import AgentError, FileError, ModelError, UsageError
 from agentlib.models import local
 from agentlib.models.local import adapter, runtime, server, weights
@@ -251,10 +251,9 @@ def test_which_adapter_is_used_and_how_it_is_named(tmp_path, monkeypatch):
     def name(model=weights.NAME, **options):
         return get_model(f"local:{tmp_path / model}.gguf", **options).name.partition("+")[2]
 
-    for stem in (weights.NAME, "other", "ours", "mine"):
+    for stem in (weights.NAME, "mine"):
         (tmp_path / f"{stem}.gguf").write_text(f"GGUF {stem}")
-    monkeypatch.setattr(adapter, "DEFAULT_ADAPTER", tmp_path / "ours.gguf")
-    assert name().startswith("ours-") and name(adapter=None) == name("other") == ""
+    assert name(adapter="ours").startswith("agent-") and name(adapter=None) == name() == ""
     monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", "None")
     assert name() == ""
     monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", str(mine := tmp_path / "mine.gguf"))
@@ -263,8 +262,17 @@ def test_which_adapter_is_used_and_how_it_is_named(tmp_path, monkeypatch):
     assert name() != first
     with pytest.raises(FileError, match="Cannot read the adapter"):
         name(adapter=tmp_path / "lost.gguf")
-    with pytest.raises(UsageError, match="adapter must be a file's path or None"):
+    with pytest.raises(UsageError, match="adapter must be a path, 'ours' or None"):
         name(adapter=True)
+
+
+def test_a_chosen_adapter_never_records_the_lessons(hub, monkeypatch):
+    monkeypatch.setenv("AGENTLIB_LOCAL_ADAPTER", "ours")
+    monkeypatch.setattr(weights.settings, "DATA", adapter.DATA)
+    local.download()
+    assert get_model("local").name == local.name() != get_model("local", adapter=None).name
+    assert Recorder("local", "mine").live["AGENTLIB_LOCAL_ADAPTER"] == str(adapter.OURS)
+    assert Recorder("local").live["AGENTLIB_LOCAL_ADAPTER"] == "none"
 
 
 def test_the_recorder_hands_its_kernel_the_same_model_and_adapter(tmp_path, monkeypatch):
