@@ -62,7 +62,7 @@ def test_the_broad_adapter_is_ours_and_loses_on_none_of_the_lessons_sets(shown):
     assert [kinds["documents"][n] + kinds["databases"][n] for n in (2, 3)] == [7, 6]
     assert str(Adapter.open("ours")) in shown("broad-runs")
     before, after = shown("broad-runs").split("--- With")
-    assert "view_file(" not in before and "Answer: plum-tractor" in after
+    assert "view_file(" not in before and "The guest phrase is plum-tractor." in after
 
 
 def test_the_narrow_adapter_gives_up_after_an_error(shown):
