@@ -46,7 +46,7 @@ def passes(task, calls, answer):
 
 def test_the_sets_have_their_sizes():
     sizes = {name: len(sets.load(name)) for name in sets.NAMES if name != "bfcl"}
-    assert list(sizes.values()) == [64, 40, 40, 4, 10, 6, 50]
+    assert list(sizes.values()) == [64, 40, 40, 4, 20, 6, 50]
     assert len({task.question for task in EVERYDAY}) == 64
 
 
