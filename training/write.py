@@ -22,7 +22,7 @@ from training.examples import example, wasted_steps
 from training.packs import BUILD, Example, Pack
 from training.plans import Plan, Scene, mistakes, perform
 from training.scenes import SCENES
-from training.scenes.advisor import advisor_pack
+from training.scenes.advisor import advisor_pack, listed_packs
 from training.scenes.world import World
 from training.stories import FOLDER, stories
 from training.voice import Voice
@@ -45,7 +45,7 @@ SHORT_PROMPTS = {
 def write(
     out: Annotated[Path, typer.Option(help="The file to write.")] = BUILD / "packs.json",
     count: Annotated[int, typer.Option("--packs", min=0, help="Of generated runs.")] = 52,
-    story_set: Annotated[str, typer.Option("--stories", help="1, 2, 3 or none.")] = "1",
+    story_set: Annotated[str, typer.Option("--stories", help="A round, or none.")] = "1",
     seed: Annotated[int, typer.Option(help="Another seed gives other runs.")] = 0,
     style: Annotated[list[str] | None, typer.Option(help="Only these. Repeat it.")] = None,
     add: Annotated[list[Path] | None, typer.Option(help="A saved run, or a folder.")] = None,
@@ -68,6 +68,8 @@ def write(
     if speaker and (chat := FOLDER / story_set / "chat.yaml").exists():
         questions = yaml.safe_load(chat.read_text(encoding="utf-8"))
         written += [speaker.replies(questions[start::10]) for start in range(10)]
+    if (investors := FOLDER / story_set / "advisor.yaml").exists():
+        written += listed_packs(World(Random(f"{seed} advisor")), investors)
     if mix:  # So that a short round does not undo the one before.
         written += packs.load(mix)[::4]
     for number in range(count):

@@ -100,6 +100,14 @@ def test_every_choice_of_the_advisors_goes_as_it_says():
     assert all(len(advisor.ask(w, *choice).turns) == 2 for choice in advisor.CHOICES)
 
 
+def test_a_rounds_questions_teach_every_tool_of_the_advisors():
+    examples = sum(advisor.listed_packs(World(Random(0)), FOLDER / "4" / "advisor.yaml"), [])
+    firsts = [each.turns[0]["messages"] for each in examples]
+    chosen = {json.loads(turn[-1]["content"])["calls"][0]["name"] for turn in firsts}
+    assert chosen == set(re.findall(r"^- (\w+)\(", firsts[0][0]["content"], re.MULTILINE))
+    assert {len(each.turns) for each in examples} == {1, 2}
+
+
 def test_a_plan_that_is_false_is_refused():
     scene = lookups.chains(World(Random(0)))
     plan = scene.plans[0]
@@ -139,8 +147,10 @@ def test_no_tool_or_question_is_like_a_scored_one(scenes):
     assert not {each["ticker"] for each in scored} & set(advisor.COMPANIES)
     scored = [words(each["question"]) for each in scored] + [words(p.question) for p in problems]
     ours = {plan.question for scene in scenes for plan in scene.plans}
-    ours |= set(yaml.safe_load((FOLDER / "3" / "chat.yaml").read_bytes()))
+    ours |= {q for file in FOLDER.glob("*/chat.yaml") for q in yaml.safe_load(file.read_bytes())}
     ours |= {row[0] for row in WORDS["knowledge"] + advisor.CHOICES}
+    listed = yaml.safe_load((FOLDER / "4" / "advisor.yaml").read_bytes())
+    ours |= {row[0] for rows in listed.values() for row in rows}
     pairs = ((q, mine, other) for q in ours for mine in [words(q)] for other in scored)
     assert not [(q, b) for q, a, b in pairs if len(a & b) > max(2, len(a | b) / 2)]
 

@@ -6,8 +6,12 @@ These go through the real advisor, on companies that its own benchmark does not 
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any
+
+import yaml
 
 from agentlib.models import Scripted
 from agentlib.stocks import advise, open_market
@@ -49,6 +53,18 @@ CHOICES: list[tuple[str, str, dict[str, Any], str]] = [
 
 def advisor_pack(w: World) -> Pack:
     return [ask(w, *choice) for choice in w.random.sample(CHOICES, 3)]
+
+
+def listed_packs(w: World, file: Path) -> Iterator[Pack]:
+    """Every question in a round's file. Results are long, so most teach only the choice of tool."""
+    examples = []
+    for tool, rows in yaml.safe_load(file.read_text(encoding="utf-8")).items():
+        for number, (question, ending, *arguments) in enumerate(rows):
+            whole = ask(w, question, tool, dict(*arguments), ending)
+            examples.append(replace(whole, turns=whole.turns[:1]) if number % 3 else whole)
+    w.random.shuffle(examples)
+    for start in range(0, len(examples), 6):
+        yield examples[start : start + 6]
 
 
 def ask(w: World, question: str, tool: str, arguments: dict[str, Any], ending: str) -> Example:

@@ -1,0 +1,21 @@
+# Plain requests. With --voice, the base model's own replies to them are added to this round.
+- "Just the name: who sculpted David?"
+- Answer in one word. Which animal gives us wool?
+- What is 9 times 7? Only the figure, please.
+- "True or false, and no more: bats are birds."
+- Give the plural of 'mouse', and nothing else.
+- Which month follows June? One word.
+- "Spell 'necessary' in capitals."
+- List three kinds of nut, with commas between them.
+- "Correct the grammar, and give only the sentence: She don't like olives."
+- Say in one sentence why ice floats.
+- "Shorten to five words: The ferry will not sail today because the wind is too strong."
+- "Is this happy or sad? One word: I finally got the job!"
+- Thank a neighbour for watering my plants, in one line.
+- Put 'good night' into Portuguese.
+- What is a metaphor? Keep it to a sentence.
+- Name two rivers in Asia.
+- "Sum up in a line: The council met on Monday. It agreed to mend the bridge in spring, for 80,000."
+- I'm tired today. Say something kind, briefly.
+- "Sort these from small to large: 14, 3, 9."
+- Write one line of Python that reverses a string s.
