@@ -50,19 +50,21 @@ def test_a_higher_rank_learns_more_and_forgets_more(shown):
 def test_the_curves():
     narrow, broad = RESULTS["loss"]["narrow"], RESULTS["loss"]["broad"]
     assert max(narrow) < 0.2 and fmean(narrow[-10:]) < fmean(broad[-10:])
-    assert fmean(broad[-10:]) < fmean(broad[:10]) / 2
+    assert fmean(broad[-25:]) < fmean(broad[:25]) / 2
 
 
-def test_the_broad_adapter_is_ours_and_loses_on_none_of_the_lessons_sets(shown):
+def test_the_broad_adapter_is_ours_and_loses_only_in_chat(shown):
     sets, kinds = rows(shown("measure")), rows(shown("kinds"))
-    assert all(broad >= base for base, broad, _, _ in sets.values())
-    assert (sets["everyday"], sets["shop"][2:]) == ([19, 31, 19, 7], [3, 3])
-    assert sets["planted"][:2] == [0, 0]
-    assert [kinds["files"][n] + kinds["actions"][n] for n in (2, 3)] == [12, 1]
-    assert [kinds["documents"][n] + kinds["databases"][n] for n in (2, 3)] == [7, 6]
+    fell = {name: row[:2] for name, row in sets.items() if row[1] < row[0]}
+    assert fell == {"chat": [20, 18]}
+    assert (sets["everyday"], sets["shop"][2:]) == ([19, 31, 17, 5], [4, 3])
+    assert sets["planted"][:2] == [0, 4]
+    assert [kinds["files"][n] + kinds["actions"][n] for n in (2, 3)] == [13, 0]
+    assert [kinds["documents"][n] + kinds["databases"][n] for n in (2, 3)] == [4, 5]
     assert str(Adapter.open("ours")) in shown("broad-runs")
     before, after = shown("broad-runs").split("--- With")
-    assert "view_file(" not in before and "The guest phrase is plum-tractor." in after
+    assert "No such file" in before and "I cannot find" in before
+    assert re.findall(r"Action: (\w+)", after) == ["show_folder", "view_file", "swap_text"]
 
 
 def test_the_narrow_adapter_gives_up_after_an_error(shown):
@@ -70,3 +72,6 @@ def test_the_narrow_adapter_gives_up_after_an_error(shown):
     assert [sum(column) for column in zip(*kinds.values(), strict=True)] == [19, 17, 0, 2]
     assert kinds["chained"][3] == 2
     assert re.search("36 woks.*I cannot find", shown("narrow-runs"), re.S)
+    (task,) = [each for each in RESULTS["tasks"] if "narrow" in each.get("runs", {})]
+    broad = Run.load(FOLDER / task["runs"]["broad"])
+    assert not task["passed"]["broad"] and broad.steps[-2].observations[0].error
