@@ -50,7 +50,8 @@ def test_a_higher_rank_learns_more_and_forgets_more(shown):
 def test_the_curves():
     narrow, broad = RESULTS["loss"]["narrow"], RESULTS["loss"]["broad"]
     assert max(narrow) < 0.2 and fmean(narrow[-10:]) < fmean(broad[-10:])
-    assert fmean(broad[-25:]) < fmean(broad[:25]) / 2
+    assert fmean(broad[130:150]) < fmean(broad[:20]) / 2
+    assert fmean(broad[150:170]) > fmean(broad[130:150]) * 1.5
 
 
 def test_the_broad_adapter_is_ours_and_loses_only_in_chat(shown):
@@ -72,6 +73,11 @@ def test_the_narrow_adapter_gives_up_after_an_error(shown):
     assert [sum(column) for column in zip(*kinds.values(), strict=True)] == [19, 17, 0, 2]
     assert kinds["chained"][3] == 2
     assert re.search("36 woks.*I cannot find", shown("narrow-runs"), re.S)
-    (task,) = [each for each in RESULTS["tasks"] if "narrow" in each.get("runs", {})]
-    broad = Run.load(FOLDER / task["runs"]["broad"])
-    assert not task["passed"]["broad"] and broad.steps[-2].observations[0].error
+
+
+def test_the_broad_adapter_breaks_the_same_two_tasks():
+    tasks = [task for task in RESULTS["tasks"] if task["passed"].get("narrow") is False]
+    broken = [task for task in tasks if task["passed"]["base"]]
+    assert [task["passed"]["broad"] for task in broken] == [False, False]
+    (saved,) = [task["runs"]["broad"] for task in broken if "runs" in task]
+    assert [c.args for s in Run.load(FOLDER / saved).steps for c in s.calls] == [{"item": "5123"}]
